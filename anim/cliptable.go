@@ -1,0 +1,57 @@
+package anim
+
+import "math/bits"
+
+// clipTable finds a clip's timeline several times faster than a map would.
+type clipTable struct {
+	slots      []*Timeline
+	multiplier uint64
+	shift      uint8
+}
+
+func newClipTable(sheets []*Sheet) clipTable {
+	count := 0
+	for _, s := range sheets {
+		count += len(s.timelines)
+	}
+	size := bits.Len(uint(8*count + 1))
+	var best clipTable
+	fewest := -1
+	// A collision costs a mispredicted branch on every look-up, so try for none.
+	for try := uint64(0); try < 16 && fewest != 0; try++ {
+		table := clipTable{make([]*Timeline, 1<<size), 0x9e3779b97f4a7c15 * (2*try + 1), uint8(64 - size)}
+		if collisions := table.fill(sheets); fewest < 0 || collisions < fewest {
+			best, fewest = table, collisions
+		}
+		if count > 1000 {
+			break
+		}
+	}
+	return best
+}
+
+func (c *clipTable) fill(sheets []*Sheet) (collisions int) {
+	for _, s := range sheets {
+		for i := range s.timelines {
+			at := c.home(s.timelines[i].clip)
+			for ; c.slots[at] != nil; at = (at + 1) & (len(c.slots) - 1) {
+				collisions++
+			}
+			c.slots[at] = &s.timelines[i]
+		}
+	}
+	return collisions
+}
+
+func (c *clipTable) home(clip Clip) int {
+	return int((uint64(clip.Tag)<<32 | uint64(clip.Sheet)) * c.multiplier >> (c.shift & 63))
+}
+
+// find returns nil for an unknown clip.
+func (c *clipTable) find(clip Clip) *Timeline {
+	for at := c.home(clip); ; at = (at + 1) & (len(c.slots) - 1) {
+		if t := c.slots[at]; t == nil || t.clip == clip {
+			return t
+		}
+	}
+}

@@ -1,0 +1,65 @@
+package anim
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// clock finds the frame at a time, with the whole sheet laid out forward. Every
+// tag maps its own time onto it, so a sheet's size does not grow with the spans
+// of its tags.
+type clock struct {
+	// ends[f] is when frame f ends and frame f+1 starts. ends[0] is 0.
+	ends []Time
+	// buckets[t>>shift] is the frame in which that stretch of time begins.
+	buckets []int32
+	shift   uint8
+}
+
+func newClock(frames []Frame) clock {
+	c := clock{ends: make([]Time, len(frames)+1)}
+	shortest := MaxDuration
+	for i, f := range frames {
+		c.ends[i+1] = c.ends[i] + f.Duration
+		shortest = min(shortest, f.Duration)
+	}
+	total := c.ends[len(frames)]
+	// A bucket no longer than the shortest frame holds at most one frame change.
+	c.shift = uint8(bits.Len64(uint64(shortest)) - 1)
+	for total>>c.shift > Time(max(1024, 16*len(frames))) {
+		c.shift++
+	}
+	c.buckets = make([]int32, (total-1)>>c.shift+1)
+	frame := int32(1)
+	for i := range c.buckets {
+		for c.ends[frame] <= Time(i)<<c.shift {
+			frame++
+		}
+		c.buckets[i] = frame
+	}
+	return c
+}
+
+// near returns the frame at t, unless durations are so uneven that it is a later one.
+func (c *clock) near(t Time) int {
+	frame := int(c.buckets[t>>(c.shift&63)])
+	// The sign bit steps forward without a branch that random phases would mispredict.
+	return frame + int(uint64(c.ends[frame]-1-t)>>63)
+}
+
+func (c *clock) frameAt(t Time) int {
+	frame := c.near(t)
+	if t >= c.ends[frame] {
+		return c.search(frame, t)
+	}
+	return frame
+}
+
+func (c *clock) search(from int, t Time) int {
+	to := len(c.ends)
+	if next := int(t>>c.shift) + 1; next < len(c.buckets) {
+		to = int(c.buckets[next])
+	}
+	skipped, _ := slices.BinarySearch(c.ends[from:to], t+1)
+	return from + skipped
+}

@@ -1,0 +1,65 @@
+// Package say words the parts that messages have in common.
+package say
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const longestList = 24
+
+// Known lists names for an error about one that is not among them.
+func Known(names []string) string {
+	if len(names) == 0 {
+		return "none"
+	}
+	quoted := make([]string, min(len(names), longestList))
+	for i := range quoted {
+		quoted[i] = strconv.Quote(names[i])
+	}
+	list := strings.Join(quoted, ", ")
+	if len(names) > longestList {
+		list += fmt.Sprintf(" and %d more", len(names)-longestList)
+	}
+	return list
+}
+
+// Count joins a number and a noun whose plural ends in s.
+func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Text makes someone else's text safe for one line of a terminal by escaping
+// whatever is not printable.
+func Text(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, unprintable) {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if unprintable(r) {
+			quoted := strconv.QuoteRuneToASCII(r)
+			b.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// Lines is [Text] for a message that has line breaks and tabs of its own.
+func Lines(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = Text(strings.ReplaceAll(line, "\t", "    "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func unprintable(r rune) bool { return !unicode.IsGraphic(r) }

@@ -1,0 +1,152 @@
+package schema
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"slices"
+)
+
+// Load reads one element, sign-extending it if signed.
+func Load(b []byte, size int, signed bool) uint64 {
+	var v uint64
+	switch size {
+	case 1:
+		v = uint64(b[0])
+	case 2:
+		v = uint64(binary.LittleEndian.Uint16(b))
+	case 4:
+		v = uint64(binary.LittleEndian.Uint32(b))
+	default:
+		return binary.LittleEndian.Uint64(b)
+	}
+	if signed {
+		unused := 64 - 8*size
+		return uint64(int64(v<<unused) >> unused)
+	}
+	return v
+}
+
+// Store writes the low size bytes of v.
+func Store(b []byte, size int, v uint64) {
+	switch size {
+	case 1:
+		b[0] = byte(v)
+	case 2:
+		binary.LittleEndian.PutUint16(b, uint16(v))
+	case 4:
+		binary.LittleEndian.PutUint32(b, uint32(v))
+	default:
+		binary.LittleEndian.PutUint64(b, v)
+	}
+}
+
+// Span is a run of bytes that moves from one place in a row to another.
+type Span struct{ From, To, Len int }
+
+// AppendSpan adds s, joining it to the last span where they touch on both sides.
+func AppendSpan(spans []Span, s Span) []Span {
+	if n := len(spans); n > 0 {
+		if last := &spans[n-1]; last.From+last.Len == s.From && last.To+last.Len == s.To {
+			last.Len += s.Len
+			return spans
+		}
+	}
+	return append(spans, s)
+}
+
+// Converter rewrites rows from one schema to another, matching fields by path.
+type Converter struct {
+	spans            []Span
+	fromSize, toSize int
+}
+
+// NewConverter plans the conversion. Fields that from lacks become zero.
+func NewConverter(from, to Table) *Converter {
+	var elements []Span
+	for f, t := range from.Shared(to) {
+		targets := t.Offsets()
+		for i, source := range f.Offsets() {
+			elements = append(elements, Span{From: source, To: targets[i], Len: f.Kind.Size()})
+		}
+	}
+	slices.SortFunc(elements, func(a, b Span) int { return cmp.Compare(a.To, b.To) })
+	c := &Converter{fromSize: from.RowSize(), toSize: to.RowSize()}
+	for _, s := range elements {
+		c.spans = AppendSpan(c.spans, s)
+	}
+	return c
+}
+
+// Convert returns count converted rows, in buffer if it is large enough.
+func (c *Converter) Convert(buffer, rows []byte, count int) []byte {
+	buffer = slices.Grow(buffer[:0], count*c.toSize)[:count*c.toSize]
+	clear(buffer)
+	for i := range count {
+		from, to := rows[i*c.fromSize:], buffer[i*c.toSize:]
+		for _, s := range c.spans {
+			copy(to[s.To:s.To+s.Len], from[s.From:])
+		}
+	}
+	return buffer
+}
+
+// Changes is how a state schema differs from an older one.
+type Changes struct {
+	// Added holds the paths of new tables and fields.
+	Added []string
+	// Lost has a sentence for each table or field that was removed or retyped.
+	Lost []string
+	// Reordered holds the tables whose old fields changed places.
+	Reordered []string
+}
+
+// Compare lists what changed from old to current.
+func Compare(old, current []Table) Changes {
+	var c Changes
+	for _, was := range old {
+		now, ok := Find(current, was.Name)
+		switch {
+		case !ok:
+			c.Lost = append(c.Lost, fmt.Sprintf("table %q was removed", was.Name))
+		case now.Singleton != was.Singleton:
+			c.Lost = append(c.Lost, fmt.Sprintf("%q changed between table and singleton", was.Name))
+		case !was.SameLayout(now):
+			c.compareFields(was, now)
+		}
+	}
+	for _, now := range current {
+		if _, ok := Find(old, now.Name); !ok {
+			c.Added = append(c.Added, now.Name)
+		}
+	}
+	return c
+}
+
+func (c *Changes) compareFields(was, now Table) {
+	before := len(c.Added) + len(c.Lost)
+	oldFields, newFields := was.byPath(), now.byPath()
+	for _, f := range was.Fields {
+		if g, ok := newFields[f.Path]; !ok {
+			c.Lost = append(c.Lost, fmt.Sprintf("field %q was removed", was.Name+f.Path))
+		} else if f.Type() != g.Type() {
+			c.Lost = append(c.Lost, fmt.Sprintf("field %q changed from %s to %s", was.Name+f.Path, f.Type(), g.Type()))
+		}
+	}
+	for _, g := range now.Fields {
+		if _, ok := oldFields[g.Path]; !ok {
+			c.Added = append(c.Added, now.Name+g.Path)
+		}
+	}
+	if len(c.Added)+len(c.Lost) == before {
+		c.Reordered = append(c.Reordered, now.Name)
+	}
+}
+
+// Find returns the table of that name.
+func Find(tables []Table, name string) (Table, bool) {
+	if i := slices.IndexFunc(tables, func(t Table) bool { return t.Name == name }); i >= 0 {
+		return tables[i], true
+	}
+	return Table{}, false
+}
