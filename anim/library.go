@@ -30,6 +30,9 @@ type library struct {
 // Revision implements core.Library.
 func (l *library) Revision() int { return l.revision }
 
+// Sheets lets package manifest describe a game that has no world yet.
+func (l *library) Sheets() []*Sheet { return slices.Clone(l.sheets) }
+
 func libraryOf(w *sim.World) *library {
 	l, _ := (*core.World)(w).Library().(*library)
 	return l
@@ -121,7 +124,7 @@ func (l *library) noClip(clip Clip, text func(sim.Name) string) error {
 // Sheets lists the sheets that a world plays, in name order.
 func Sheets(w *sim.World) []*Sheet {
 	if l := libraryOf(w); l != nil {
-		return slices.Clone(l.sheets)
+		return l.Sheets()
 	}
 	return nil
 }

@@ -156,9 +156,17 @@ func (g *Game) restore(m *Image, library Library) (*World, []string, error) {
 	if m.Rate != g.config.Rate {
 		return nil, nil, fmt.Errorf("it was made at %d ticks a second and this game runs at %d; set Config.Rate back to load it", m.Rate, g.config.Rate)
 	}
-	changes := schema.Compare(m.Schema(), g.Schema())
-	if len(changes.Lost) > 0 {
-		return nil, nil, fmt.Errorf("since it was made, %s; put that back to load it", strings.Join(changes.Lost, ", "))
+	var added, lost []string
+	for _, change := range schema.Compare(m.Schema(), g.Schema()) {
+		switch change.Kind {
+		case schema.Added:
+			added = append(added, change.Path)
+		case schema.Lost:
+			lost = append(lost, change.String())
+		}
+	}
+	if len(lost) > 0 {
+		return nil, nil, fmt.Errorf("since it was made, %s; put that back to load it", strings.Join(lost, ", "))
 	}
 	w := g.blankWorld()
 	w.tick, w.rand, w.match, w.library, w.edited = m.Tick, Rand{m.Rand}, fixMatch(m.Match), library, true
@@ -172,7 +180,10 @@ func (g *Game) restore(m *Image, library Library) (*World, []string, error) {
 			return nil, nil, err
 		}
 	}
-	return w, changes.Added, g.checkNames(m)
+	if err := g.checkNames(m); err != nil {
+		return nil, nil, err
+	}
+	return w, added, nil
 }
 
 func (w *World) load(m *Image) error {

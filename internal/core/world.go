@@ -141,6 +141,9 @@ func (w *World) Break() string {
 	return w.running
 }
 
+// Broken reports whether a system panicked and left the tick half done.
+func (w *World) Broken() bool { return w.broken }
+
 // Edited reports whether the world was restored, or changed outside its systems.
 func (w *World) Edited() bool { return w.edited }
 

@@ -3,7 +3,6 @@ package schema
 import (
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"slices"
 )
 
@@ -89,64 +88,4 @@ func (c *Converter) Convert(buffer, rows []byte, count int) []byte {
 		}
 	}
 	return buffer
-}
-
-// Changes is how a state schema differs from an older one.
-type Changes struct {
-	// Added holds the paths of new tables and fields.
-	Added []string
-	// Lost has a sentence for each table or field that was removed or retyped.
-	Lost []string
-	// Reordered holds the tables whose old fields changed places.
-	Reordered []string
-}
-
-// Compare lists what changed from old to current.
-func Compare(old, current []Table) Changes {
-	var c Changes
-	for _, was := range old {
-		now, ok := Find(current, was.Name)
-		switch {
-		case !ok:
-			c.Lost = append(c.Lost, fmt.Sprintf("table %q was removed", was.Name))
-		case now.Singleton != was.Singleton:
-			c.Lost = append(c.Lost, fmt.Sprintf("%q changed between table and singleton", was.Name))
-		case !was.SameLayout(now):
-			c.compareFields(was, now)
-		}
-	}
-	for _, now := range current {
-		if _, ok := Find(old, now.Name); !ok {
-			c.Added = append(c.Added, now.Name)
-		}
-	}
-	return c
-}
-
-func (c *Changes) compareFields(was, now Table) {
-	before := len(c.Added) + len(c.Lost)
-	oldFields, newFields := was.byPath(), now.byPath()
-	for _, f := range was.Fields {
-		if g, ok := newFields[f.Path]; !ok {
-			c.Lost = append(c.Lost, fmt.Sprintf("field %q was removed", was.Name+f.Path))
-		} else if f.Type() != g.Type() {
-			c.Lost = append(c.Lost, fmt.Sprintf("field %q changed from %s to %s", was.Name+f.Path, f.Type(), g.Type()))
-		}
-	}
-	for _, g := range now.Fields {
-		if _, ok := oldFields[g.Path]; !ok {
-			c.Added = append(c.Added, now.Name+g.Path)
-		}
-	}
-	if len(c.Added)+len(c.Lost) == before {
-		c.Reordered = append(c.Reordered, now.Name)
-	}
-}
-
-// Find returns the table of that name.
-func Find(tables []Table, name string) (Table, bool) {
-	if i := slices.IndexFunc(tables, func(t Table) bool { return t.Name == name }); i >= 0 {
-		return tables[i], true
-	}
-	return Table{}, false
 }

@@ -1,0 +1,173 @@
+package snapfile
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+	"github.com/zeebo/xxh3"
+
+	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/pack"
+	"github.com/sameframe/sameframe/internal/schema"
+)
+
+// Marshal encodes a world.
+func Marshal(w *core.World) ([]byte, error) {
+	m, err := w.Image()
+	if err != nil {
+		return nil, err
+	}
+	return Encode(m)
+}
+
+// Encode writes an image as a snapshot.
+func Encode(m *core.Image) ([]byte, error) {
+	rows, owners := 0, 0
+	for _, t := range m.Tables {
+		rows, owners = rows+len(t.Rows), owners+len(t.Owners)
+	}
+	if rows+8*owners > MaxSize {
+		return nil, tooLarge(rows + 8*owners)
+	}
+	e := newEncoder(1024 + rows + rows/4 + 9*owners + len(m.Slots))
+	e.entries(13)
+	e.key("format").key(format)
+	e.key("version").uint(version)
+	e.key("game").key(m.Game)
+	e.key("game_version").key(m.Version)
+	e.key("rate").uint(uint64(m.Rate))
+	e.key("tick").uint(uint64(m.Tick))
+	e.key("rand").uint(m.Rand)
+	e.key("match").match(m.Match)
+	numbers(e.key("inputs"), m.Inputs)
+	numbers(e.key("slots"), m.Slots)
+	numbers(e.key("free"), m.Free)
+	e.key("tables").entries(len(m.Tables))
+	for i := range m.Tables {
+		e.table(&m.Tables[i], m.Names)
+	}
+	e.key("checksum")
+	if len(e.b)+checksumSize > MaxSize {
+		return nil, tooLarge(len(e.b) + checksumSize)
+	}
+	return binary.BigEndian.AppendUint64(append(e.b, msgpcode.Uint64), xxh3.Hash(e.b)), nil
+}
+
+func tooLarge(size int) error {
+	return fmt.Errorf("the world needs %d bytes and a snapshot holds at most %d; keep less state", size, MaxSize)
+}
+
+// encoder writes to memory, which cannot fail, so the library's errors are dropped.
+type encoder struct {
+	b       []byte
+	library *msgpack.Encoder
+}
+
+func newEncoder(capacity int) *encoder {
+	e := &encoder{b: make([]byte, 0, capacity)}
+	e.library = msgpack.NewEncoder(e)
+	return e
+}
+
+func (e *encoder) Write(p []byte) (int, error) {
+	e.b = append(e.b, p...)
+	return len(p), nil
+}
+
+func (e *encoder) WriteByte(c byte) error {
+	e.b = append(e.b, c)
+	return nil
+}
+
+func (e *encoder) key(text string) *encoder {
+	_ = e.library.EncodeString(text)
+	return e
+}
+
+func (e *encoder) uint(v uint64)  { e.b = pack.AppendUint(e.b, v) }
+func (e *encoder) entries(n int)  { _ = e.library.EncodeMapLen(n) }
+func (e *encoder) array(n int)    { _ = e.library.EncodeArrayLen(n) }
+func (e *encoder) bytes(b []byte) { _ = e.library.EncodeBytes(append([]byte{}, b...)) }
+
+func numbers[N uint32 | uint64](e *encoder, values []N) {
+	e.array(len(values))
+	for _, v := range values {
+		e.uint(uint64(v))
+	}
+}
+
+func (e *encoder) match(m core.Match) {
+	e.entries(3)
+	e.key("seed").uint(m.Seed)
+	e.key("options").bytes(m.Options)
+	e.key("choices").array(len(m.Choices))
+	for _, choice := range m.Choices {
+		e.bytes(choice)
+	}
+}
+
+func (e *encoder) table(t *core.TableImage, names map[uint32]string) {
+	e.key(t.Name).entries(4)
+	_ = e.key("singleton").library.EncodeBool(t.Singleton)
+	e.key("entities").array(len(t.Owners))
+	for _, owner := range t.Owners {
+		e.uint(owner.Bits())
+	}
+	e.key("types").entries(len(t.Fields))
+	for _, f := range t.Fields {
+		e.key(keyOf(f)).key(string(f.Kind))
+	}
+	e.key("columns").entries(len(t.Fields))
+	for _, f := range t.Fields {
+		e.key(keyOf(f)).array(t.Len() * f.Count())
+		if t.Len() > 0 {
+			e.column(t, f, names)
+		}
+	}
+}
+
+func (e *encoder) column(t *core.TableImage, f schema.Field, names map[uint32]string) {
+	rows, stride, offsets := t.Rows, t.RowSize(), f.Offsets()
+	if f.Kind == schema.Name {
+		e.names(rows, stride, offsets, names)
+		return
+	}
+	b, size, signed, boolean := e.b, f.Kind.Size(), f.Kind.Signed(), f.Kind == schema.Bool
+	for row := 0; row < len(rows); row += stride {
+		for _, offset := range offsets {
+			switch v := schema.Load(rows[row+offset:], size, signed); {
+			case boolean:
+				b = append(b, msgpcode.False+byte(v))
+			case v <= uint64(msgpcode.PosFixedNumHigh):
+				b = append(b, byte(v))
+			case signed:
+				b = pack.AppendInt(b, int64(v))
+			default:
+				b = pack.AppendUint(b, v)
+			}
+		}
+	}
+	e.b = b
+}
+
+// names copies a name's encoding from where it last stood, which spares most look-ups.
+func (e *encoder) names(rows []byte, stride int, offsets []int, names map[uint32]string) {
+	var recent [256]struct {
+		name     uint32
+		from, to int
+	}
+	for row := 0; row < len(rows); row += stride {
+		for _, offset := range offsets {
+			name := binary.LittleEndian.Uint32(rows[row+offset:])
+			if seen := &recent[byte(name)]; seen.name == name && seen.to > 0 {
+				e.b = append(e.b, e.b[seen.from:seen.to]...)
+			} else {
+				seen.name, seen.from = name, len(e.b)
+				e.key(names[name])
+				seen.to = len(e.b)
+			}
+		}
+	}
+}
