@@ -79,9 +79,9 @@ func TestTheFirstErrorNamesItsPlace(t *testing.T) {
 	doc.Root().Get("meta").Get("size").Get("w").Int()
 	assert.EqualError(t, doc.Err(), "a.json:1:10: meta.size: is missing; add it")
 
-	doc = parse(t, `{"nmae": 1}`)
+	doc = parse(t, `{"nome": 1}`)
 	doc.Root().Only("name")
-	assert.EqualError(t, doc.Err(), "a.json:1:10: nmae: unknown member; want one of name")
+	assert.EqualError(t, doc.Err(), "a.json:1:10: nome: unknown member; want one of name")
 }
 
 func TestNumbersAreExact(t *testing.T) {

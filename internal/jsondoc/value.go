@@ -32,6 +32,8 @@ func (k Kind) String() string {
 // Accessors named ...Or, and the iterators, take an absent or null value as
 // the default or as empty. The others fail on one. All fail on the wrong type;
 // a reader that forgives that looks at [Value.Kind] first.
+//
+// The zero Value is absent and has no place, so it can be read only as optional.
 type Value struct {
 	doc     *Doc
 	index   uint32 // the node, or the nearest one above an absent value
@@ -40,7 +42,7 @@ type Value struct {
 
 // Kind returns the value's type.
 func (v Value) Kind() Kind {
-	if v.missing != "" {
+	if v.missing != "" || v.doc == nil {
 		return Absent
 	}
 	switch v.doc.data[v.doc.nodes[v.index].start] {
@@ -137,7 +139,7 @@ func (v Value) raw() []byte {
 // exact match, letter case is ignored. Any member of an absent value is absent.
 // It takes time linear in the object's members.
 func (v Value) Get(key string) Value {
-	if v.missing != "" {
+	if v.missing != "" || v.doc == nil {
 		return v
 	}
 	var exact, folded uint32
