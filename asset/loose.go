@@ -1,0 +1,58 @@
+package asset
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/sameframe/sameframe/internal/jsondoc"
+)
+
+// These readers serve the formats in which a value of the wrong type takes its default.
+
+// member is Get for a value that may not be an object.
+func member(v jsondoc.Value, key string) jsondoc.Value {
+	if v.Kind() != jsondoc.Object {
+		return jsondoc.Value{}
+	}
+	return v.Get(key)
+}
+
+func looseText(v jsondoc.Value) string {
+	if v.Kind() != jsondoc.String {
+		return ""
+	}
+	return v.Text()
+}
+
+// keyword reads one of a format's fixed words, in any letter case.
+func keyword(v jsondoc.Value) string { return strings.ToLower(strings.TrimSpace(looseText(v))) }
+
+func looseFloat(v jsondoc.Value, fallback float64) float64 {
+	if v.Kind() == jsondoc.Number {
+		if f, err := strconv.ParseFloat(v.Number(), 64); err == nil {
+			return f
+		}
+	}
+	if v.Exists() {
+		v.Warn("want a number, found %s; using %v", v, fallback)
+	}
+	return fallback
+}
+
+func looseBool(v jsondoc.Value, fallback bool) bool {
+	if v.Kind() == jsondoc.Bool {
+		return v.Bool()
+	}
+	if v.Exists() {
+		v.Warn("want true or false, found %s; using %v", v, fallback)
+	}
+	return fallback
+}
+
+func looseItems(v jsondoc.Value) iter.Seq2[int, jsondoc.Value] {
+	if v.Kind() != jsondoc.List {
+		v = jsondoc.Value{}
+	}
+	return v.Items()
+}

@@ -1,0 +1,258 @@
+package asset
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/say"
+)
+
+const (
+	manifestName = "pack.json"
+	packFormat   = "nacatamalon-pack"
+	// maxPackEntries bounds each list in a manifest.
+	maxPackEntries = 1 << 16
+)
+
+// Pack is a folder of assets with a pack.json. Nothing in it can name a file outside that folder.
+type Pack struct {
+	Name, Version string
+	Files         []string // from the pack's folder
+	// Loader loads from the pack's folder. Each of Files that is a known kind of
+	// asset has been asked for already, and may still be loading.
+	Loader *Loader
+	// Assets holds those requests, by their path in Files.
+	Assets        map[string]Asset
+	Boxes, Scenes []Export
+	Actions       []Action // the input actions that the pack needs
+}
+
+// Export is a document that a pack offers: a box (a reusable object tree) or a scene.
+type Export struct {
+	Name, Path string
+
+	document, root string
+}
+
+// Document returns a copy of the export's JSON. [Pack.Resolve] reads the asset paths in it.
+func (e Export) Document() json.RawMessage { return json.RawMessage(e.document) }
+
+// Root returns a copy of the object tree to place: a scene's root, or for a box the root's first child.
+func (e Export) Root() json.RawMessage { return json.RawMessage(e.root) }
+
+// Action is a named input with what triggers it.
+type Action struct {
+	Name     string
+	Bindings []Binding
+}
+
+// Binding is one trigger of an action.
+type Binding struct {
+	Type      string // key, button, axis or touch
+	Name      string // of the key, the gamepad button, the gamepad axis or the on-screen box
+	Direction int    // -1 or 1 for an axis, else 0
+}
+
+// Resolve turns an asset path in one of the pack's documents into a path for
+// its Loader. A leading packs/<name>/ is removed and .. stops at the pack's
+// folder. An absolute path or a URL is refused with [ErrOutside].
+func (p *Pack) Resolve(ref string) (string, error) {
+	name, err := slashed(ref)
+	if err != nil {
+		return "", err
+	}
+	name = path.Clean("/" + name)[1:]
+	if parts := strings.SplitN(name, "/", 3); len(parts) == 3 && parts[0] == "packs" {
+		name = parts[2]
+	}
+	return path.Clean(name), nil
+}
+
+// AddActions returns the game's actions, followed by those of the pack whose names the game lacks.
+func (p *Pack) AddActions(game []Action) []Action {
+	all := slices.Clone(game)
+	for _, action := range p.Actions {
+		if !slices.ContainsFunc(game, func(a Action) bool { return a.Name == action.Name }) {
+			all = append(all, Action{Name: action.Name, Bindings: slices.Clone(action.Bindings)})
+		}
+	}
+	return all
+}
+
+// Pack loads the pack in a folder. It is ready once its manifest and exports
+// are read; its files load on, and one that fails leaves the rest alone.
+func (l *Loader) Pack(folder string, options ...Option) *Handle[*Pack] {
+	if path.Base(folder) != manifestName {
+		folder = path.Join(folder, manifestName)
+	}
+	return load(l, "pack", folder, options, func(j *job) (*Pack, error) {
+		dir := path.Dir(j.path)
+		inside := l.newLoader(folderFS{l.fsys, dir}, l.label+"pack "+say.Text(dir)+": ")
+		files := &job{loader: inside}
+		data, err := files.readFile(manifestName)
+		if err != nil {
+			return nil, fmt.Errorf("%s%w", strings.TrimSuffix(j.name, manifestName), err)
+		}
+		doc, err := jsondoc.Parse(j.name, data)
+		if err != nil {
+			return nil, err
+		}
+		root := doc.Root().Need(jsondoc.Object)
+		if format := root.Get("format"); looseText(format) != packFormat {
+			format.Want(fmt.Sprintf("%q", packFormat))
+		}
+		pack := &Pack{
+			Name: looseText(root.Get("name")), Version: looseText(root.Get("packVersion")),
+			Loader: inside, Assets: map[string]Asset{},
+			Actions: readActions(member(root.Get("requires"), "actions")),
+		}
+		byBase := pack.readFiles(root.Get("files"))
+		pack.Boxes = readExports(files, member(root.Get("exports"), "boxes"), "box", byBase)
+		pack.Scenes = readExports(files, member(root.Get("exports"), "scenes"), "scene", byBase)
+		if err := j.finish(doc); err != nil {
+			return nil, err
+		}
+		for _, name := range pack.Files {
+			if a := pack.request(files, name); a != nil {
+				pack.Assets[name], j.follows = a, append(j.follows, a)
+			}
+		}
+		return pack, nil
+	})
+}
+
+func packList(v jsondoc.Value) jsondoc.Value {
+	if v.Len() > maxPackEntries {
+		v.Fail("has more than the limit of %d entries; split the pack", maxPackEntries)
+	}
+	return v
+}
+
+// readFiles fills Files, and returns the first of them with each last segment.
+func (p *Pack) readFiles(list jsondoc.Value) map[string]string {
+	byBase, seen := map[string]string{}, map[string]bool{}
+	for _, entry := range looseItems(packList(list)) {
+		if looseText(entry) == "" {
+			continue
+		}
+		name, err := resolve(".", entry.Text())
+		if err != nil {
+			entry.Warn("left out: %v", err)
+		} else if !seen[name] {
+			seen[name], p.Files = true, append(p.Files, name)
+			if byBase[path.Base(name)] == "" {
+				byBase[path.Base(name)] = name
+			}
+		}
+	}
+	return byBase
+}
+
+// request starts loading a file, or returns nil if it is no asset. JSON is told by its content.
+func (p *Pack) request(files *job, name string) Asset {
+	if isModel(name) {
+		return p.Loader.Load(name)
+	}
+	if extension(name) != ".json" {
+		return p.Loader.loadByExtension(name, nil)
+	}
+	doc, err := files.readJSON(name)
+	if err != nil {
+		return load(p.Loader, "unknown", name, nil, func(*job) (struct{}, error) { return struct{}{}, err })
+	}
+	has := func(key string) bool { return member(doc.Root(), key).Exists() }
+	switch {
+	case has("chars") && has("glyphHeight"):
+		return p.Loader.Font(name, strings.TrimSuffix(name, path.Ext(name))+".png")
+	case has("frames") && has("meta"), has("textures") && has("meta"), has("texture") && has("sprites"),
+		keyword(member(doc.Root(), "kind")) == "atlas":
+		return p.Loader.Sheet(name)
+	}
+	return nil
+}
+
+func readExports(files *job, list jsondoc.Value, kind string, byBase map[string]string) (exports []Export) {
+	seen := map[string]bool{}
+	for _, entry := range looseItems(packList(list)) {
+		name := looseText(entry)
+		if name == "" || seen[name] {
+			continue
+		}
+		seen[name] = true
+		file := byBase[name+"."+kind]
+		if file == "" {
+			entry.Warn("%s %q is left out: files lists no %q", kind, name, name+"."+kind)
+			continue
+		}
+		document, root, err := readExport(files, file, kind)
+		if err != nil {
+			entry.Warn("%s %q is left out: %v", kind, name, err)
+			continue
+		}
+		exports = append(exports, Export{
+			Name: name, Path: file, document: string(document.AppendJSON(nil)), root: string(root.AppendJSON(nil)),
+		})
+	}
+	return exports
+}
+
+func readExport(files *job, file, kind string) (document, root jsondoc.Value, err error) {
+	doc, err := files.readJSON(file)
+	if err != nil {
+		return document, root, err
+	}
+	document = doc.Root().Need(jsondoc.Object)
+	if inner := document.Get(kind); inner.Exists() {
+		document = inner.Need(jsondoc.Object)
+	}
+	if root = document.Get("root"); !root.Exists() {
+		root = document
+	}
+	if kind != "box" || doc.Err() != nil {
+		return document, root, doc.Err()
+	}
+	// A box is saved as a scene whose root holds just that box.
+	for _, child := range looseItems(member(root, "children")) {
+		return document, child, nil
+	}
+	return document, root, root.Errorf("the box's root has no child")
+}
+
+func readActions(list jsondoc.Value) (actions []Action) {
+	seen := map[string]bool{}
+	for _, entry := range looseItems(packList(list)) {
+		action := Action{Name: strings.TrimSpace(looseText(member(entry, "name")))}
+		if action.Name == "" || seen[action.Name] {
+			entry.Warn("dropped an action with no name, or a repeated one")
+			continue
+		}
+		seen[action.Name] = true
+		for _, v := range looseItems(packList(entry.Get("bindings"))) {
+			if binding, known := readBinding(v); known {
+				action.Bindings = append(action.Bindings, binding)
+			} else {
+				v.Warn("dropped an unknown binding")
+			}
+		}
+		actions = append(actions, action)
+	}
+	return actions
+}
+
+func readBinding(v jsondoc.Value) (b Binding, known bool) {
+	switch b.Type = keyword(member(v, "type")); b.Type {
+	case "key", "button":
+		b.Name = looseText(v.Get(b.Type))
+	case "touch":
+		b.Name = looseText(v.Get("box"))
+	case "axis":
+		if dir := looseFloat(v.Get("dir"), 0); dir == 1 || dir == -1 {
+			b.Name, b.Direction = looseText(v.Get("axis")), int(dir)
+		}
+	}
+	return b, b.Name != ""
+}

@@ -1,0 +1,75 @@
+package asset
+
+import (
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"github.com/sameframe/sameframe/internal/audiofile"
+)
+
+// Sound is decoded audio.
+type Sound struct {
+	Rate     int     // samples a second, for each channel
+	Channels int     // 1 to 8
+	Samples  []int16 // with the channels interleaved
+}
+
+// Sound loads a WAV (integer or float PCM) or Ogg Vorbis file, told apart by content.
+func (l *Loader) Sound(name string, options ...Option) *Handle[*Sound] {
+	return load(l, "sound", name, options, func(j *job) (*Sound, error) {
+		data, err := j.read()
+		if err != nil {
+			return nil, err
+		}
+		pcm, err := audiofile.Decode(data)
+		if errors.Is(err, audiofile.ErrUnsupported) {
+			return nil, unsupported{err}
+		} else if err != nil {
+			return nil, err
+		}
+		for _, warning := range pcm.Warnings {
+			j.warn("%s", warning)
+		}
+		return &Sound{Rate: pcm.Rate, Channels: pcm.Channels, Samples: pcm.Samples}, nil
+	})
+}
+
+// unsupported makes another package's error match ErrUnsupported.
+type unsupported struct{ error }
+
+func (unsupported) Unwrap() error { return ErrUnsupported }
+
+// Duration returns the sound's length.
+func (s *Sound) Duration() time.Duration {
+	return time.Duration(len(s.Samples)/s.Channels) * time.Second / time.Duration(s.Rate)
+}
+
+// Stereo returns the sound as 16-bit little-endian stereo at the given rate,
+// which is what Ebitengine plays. It resamples linearly. With more than two
+// channels, both sides get the mean of all.
+func (s *Sound) Stereo(rate int) []byte {
+	if rate <= 0 {
+		panic("asset: Sound.Stereo needs a positive sample rate")
+	}
+	frames, from, to := int64(len(s.Samples)/s.Channels), int64(s.Rate), int64(rate)
+	out := make([]byte, 0, frames*to/from*4)
+	for i := range frames * to / from {
+		at, part := i*from/to, i*from%to
+		for side := range 2 {
+			a, b := s.sample(int(at), side), s.sample(int(min(at+1, frames-1)), side)
+			out = binary.LittleEndian.AppendUint16(out, uint16(a+(b-a)*part/to))
+		}
+	}
+	return out
+}
+
+func (s *Sound) sample(frame, side int) (sum int64) {
+	if s.Channels == 2 {
+		return int64(s.Samples[frame*2+side])
+	}
+	for _, sample := range s.Samples[frame*s.Channels:][:s.Channels] {
+		sum += int64(sample)
+	}
+	return sum / int64(s.Channels)
+}

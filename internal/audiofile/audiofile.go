@@ -1,0 +1,63 @@
+// Package audiofile decodes WAV and Ogg Vorbis files to 16-bit samples, in
+// bounded memory whatever the file claims.
+package audiofile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+)
+
+// The limits past which a file is refused.
+const (
+	MaxSamples  = 64 << 20 // over all channels: 11 minutes of stereo at 48 kHz
+	MaxChannels = 8
+	MinRate     = 1000
+	MaxRate     = 384_000
+)
+
+// ErrUnsupported marks a sound file in an encoding that is not read.
+var ErrUnsupported = errors.New("not supported")
+
+// PCM is decoded sound, with the channels interleaved.
+type PCM struct {
+	Rate, Channels int
+	Samples        []int16
+	Warnings       []string
+}
+
+// Decode tells the format by content.
+func Decode(data []byte) (*PCM, error) {
+	switch {
+	case len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WAVE":
+		return decodeWAV(data[12:])
+	case bytes.HasPrefix(data, []byte("OggS")):
+		return decodeOgg(data)
+	}
+	for _, magic := range []string{"ID3", "\xff\xfb", "\xff\xf3", "fLaC", "FORM", "RF64", "RIFX"} {
+		if bytes.HasPrefix(data, []byte(magic)) {
+			return nil, fmt.Errorf("this sound format is %w; convert it to WAV or Ogg Vorbis", ErrUnsupported)
+		}
+	}
+	return nil, errors.New("not a WAV or Ogg Vorbis file")
+}
+
+func checkShape(rate, channels, samples int64) error {
+	switch {
+	case channels < 1 || channels > MaxChannels:
+		return fmt.Errorf("the sound has %d channels; want 1 to %d", channels, MaxChannels)
+	case rate < MinRate || rate > MaxRate:
+		return fmt.Errorf("the sample rate is %d Hz; want %d to %d", rate, MinRate, MaxRate)
+	case samples > MaxSamples:
+		return fmt.Errorf("the sound is longer than the limit of %d samples; split it, or stream it as music", MaxSamples)
+	}
+	return nil
+}
+
+func fromFloat(f float64) int16 {
+	if math.IsNaN(f) {
+		return 0
+	}
+	return int16(min(max(math.Round(f*32768), math.MinInt16), math.MaxInt16))
+}
