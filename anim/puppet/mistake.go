@@ -13,7 +13,7 @@ const (
 	maxBones     = 256
 	maxTracks    = 256
 	maxKeyframes = 100_000
-	maxKeys      = 1_000_000 // angles in one animation
+	maxKeys      = 250_000 // angles in one animation
 	maxNameBytes = 256
 	maxCallbacks = 16 // running on one puppet at once
 
