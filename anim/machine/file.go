@@ -1,0 +1,145 @@
+package machine
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/sim"
+	"github.com/sameframe/sameframe/sim/fixed"
+)
+
+// Load is [Parse] for a file, usually of an embed.FS.
+func Load(g *sim.Game, fsys fs.FS, file string) (*Machine, error) {
+	data, err := jsondoc.ReadFile(fsys, file)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(g, file, data)
+}
+
+// Parse is [New] for a machine written in JSON. Its errors name file, the line
+// and the field. Unless the machine has a "name", it takes the file's, up to the
+// first dot.
+func Parse(g *sim.Game, file string, data []byte) (*Machine, error) {
+	doc, err := jsondoc.Parse(file, data)
+	if err != nil {
+		return nil, err
+	}
+	name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(file, `\`, "/")), ".")
+	spec := readSpec(doc.Root(), name)
+	if err := doc.Err(); err != nil {
+		return nil, err
+	}
+	m, wrong := define(g, spec)
+	if wrong != nil {
+		return nil, wrong.place.find(doc.Root()).Errorf("%w", wrong.err)
+	}
+	return m, nil
+}
+
+func readSpec(v jsondoc.Value, name string) Spec {
+	v.Need(jsondoc.Object).Only("$schema", "name", "sheet", "initial", "params", "states", "transitions", "keepTriggers")
+	spec := Spec{
+		Name:         v.Get("name").TextOr(name),
+		Sheet:        v.Get("sheet").TextOr(""),
+		Initial:      v.Get("initial").Text(),
+		KeepTriggers: v.Get("keepTriggers").BoolOr(false),
+	}
+	// Entries keeps repeated keys, so that a state pasted twice is refused and not lost.
+	for name, p := range v.Get("params").Entries() {
+		if spec.Params = append(spec.Params, readParam(name, p)); len(spec.Params) > maxParams {
+			p.Fail("the machine has more than %d parameters, the limit", maxParams)
+		}
+	}
+	for name, s := range v.Get("states").Need(jsondoc.Object).Entries() {
+		if spec.States = append(spec.States, readState(name, s)); len(spec.States) > maxStates {
+			s.Fail("the machine has more than %d states, the limit", maxStates)
+		}
+	}
+	for i, t := range v.Get("transitions").Items() {
+		if spec.Transitions = append(spec.Transitions, readTransition(t)); i == maxTransitions {
+			t.Fail("the machine has more than %d transitions, the limit", maxTransitions)
+		}
+	}
+	return spec
+}
+
+const maxTransitions = 1 << 17
+
+func readNumber(v jsondoc.Value) fixed.Num { return fixed.Num(v.Scaled(int64(fixed.One))) }
+
+func readParam(name string, v jsondoc.Value) Param {
+	switch {
+	case v.Kind() == jsondoc.Bool:
+		return BoolParam(name, v.Bool())
+	case v.Kind() == jsondoc.Number:
+		return NumberParam(name, readNumber(v))
+	case v.Kind() != jsondoc.String || !strings.EqualFold(v.Text(), "trigger"):
+		v.Want(`true, false, a number or "trigger"`)
+	}
+	return TriggerParam(name)
+}
+
+func readState(name string, v jsondoc.Value) StateSpec {
+	v.Need(jsondoc.Object).Only("clip", "sheet", "loop", "speed", "speedParam", "markers")
+	s := StateSpec{
+		Name:       name,
+		Clip:       v.Get("clip").Text(),
+		Sheet:      v.Get("sheet").TextOr(""),
+		Once:       !v.Get("loop").BoolOr(true),
+		SpeedParam: v.Get("speedParam").TextOr(""),
+	}
+	if speed := v.Get("speed"); speed.Exists() {
+		// A written 0 holds the clip, where a StateSpec's zero would mean the default.
+		if s.Speed = readNumber(speed); s.Speed == 0 {
+			s.Speed = -fixed.One
+		}
+	}
+	for _, m := range v.Get("markers").Items() {
+		m.Need(jsondoc.Object).Only("frame", "name")
+		s.Markers = append(s.Markers, MarkerSpec{m.Get("frame").Int(), m.Get("name").Text()})
+	}
+	return s
+}
+
+func readTransition(v jsondoc.Value) Transition {
+	v.Need(jsondoc.Object).Only("from", "to", "when", "onEnd", "exitTime", "priority", "self")
+	t := Transition{
+		To:       v.Get("to").Text(),
+		OnEnd:    v.Get("onEnd").BoolOr(false),
+		ExitTime: fixed.Num(v.Get("exitTime").ScaledOr(int64(fixed.One), 0)),
+		Priority: int32(v.Get("priority").IntOr(0)),
+		Self:     v.Get("self").BoolOr(false),
+	}
+	switch from := v.Get("from"); from.Kind() {
+	case jsondoc.String:
+		t.From = []string{from.Text()}
+	case jsondoc.List:
+		for _, state := range from.Items() {
+			t.From = append(t.From, state.Text())
+		}
+	default:
+		from.Want(`a state, a list of states or "*"`)
+	}
+	for param, c := range v.Get("when").Entries() {
+		if t.When = append(t.When, readCondition(param, c)); len(t.When) > maxParams {
+			c.Fail("the transition has more than %d conditions, the limit", maxParams)
+		}
+	}
+	return t
+}
+
+func readCondition(param string, v jsondoc.Value) Condition {
+	switch {
+	case v.Kind() == jsondoc.Bool:
+		return Is(param, v.Bool())
+	case v.Kind() == jsondoc.Number:
+		return Compare(param, "==", readNumber(v))
+	case v.Kind() != jsondoc.List || v.Len() != 2:
+		v.Want(`true, false, a number, or a comparison such as [">=", 2]`)
+		return Condition{}
+	}
+	return Compare(param, at(0).find(v).Text(), readNumber(at(1).find(v)))
+}
