@@ -12,12 +12,7 @@ import (
 )
 
 // Color has channels from 0 to 1, not premultiplied.
-type Color struct {
-	R float64 `json:"r"`
-	G float64 `json:"g"`
-	B float64 `json:"b"`
-	A float64 `json:"a"`
-}
+type Color struct{ R, G, B, A float64 }
 
 // RGBA makes a Color an [image/color.Color].
 func (c Color) RGBA() (r, g, b, a uint32) {

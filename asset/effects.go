@@ -32,6 +32,9 @@ type effectTree struct {
 
 // build makes the effect at the end of trail, which is the way down from the root.
 func (t *effectTree) build(j *job, trail []string) (*Particles, error) {
+	if _, err := resolve(j.path); err != nil {
+		return nil, err
+	}
 	file, err := await(j, j.loader.particlesFile(j.path))
 	if err != nil {
 		return nil, err

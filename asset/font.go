@@ -22,8 +22,8 @@ type Font struct {
 // Font loads a bitmap font from its JSON description and its image. It is ready when both are.
 func (l *Loader) Font(name, imageName string, options ...Option) *Handle[*Font] {
 	// One description may serve several images, such as a plain and an outlined one.
-	descriptionPath, _ := resolve(".", name)
-	imagePath, _ := resolve(".", imageName)
+	descriptionPath, _ := resolve(name)
+	imagePath, _ := resolve(imageName)
 	options = append([]Option{Key(descriptionPath + "\x00" + imagePath)}, options...)
 	return load(l, "font", name, options, func(j *job) (*Font, error) {
 		picture := j.loader.Image(imageName)

@@ -13,6 +13,8 @@ import (
 // maxSide is the widest texture that common graphics cards take.
 const maxSide = 16384
 
+const progressiveMarker = "\xff\xc2"
+
 // Image loads a PNG, JPEG or GIF, or any format that the program registered with package image.
 func (l *Loader) Image(name string, options ...Option) *Handle[image.Image] {
 	return load(l, "image", name, options, (*job).decodeImage)
@@ -32,9 +34,9 @@ func (j *job) decodeImage() (image.Image, error) {
 	}
 	limit := int64(j.loader.options.MaxPixels)
 	switch {
-	case format == "jpeg":
-		limit /= 4 // a progressive one is decoded through 4 bytes a channel
-	case config.ColorModel == color.NRGBA64Model || config.ColorModel == color.RGBA64Model:
+	case format == "jpeg" && bytes.Contains(data, []byte(progressiveMarker)):
+		limit /= 4 // it is decoded through 4 bytes a channel
+	case config.ColorModel == color.NRGBA64Model || config.ColorModel == color.RGBA64Model || config.ColorModel == color.Gray16Model:
 		limit /= 2
 	}
 	if max(config.Width, config.Height) > maxSide || int64(config.Width)*int64(config.Height) > limit {

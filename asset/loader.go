@@ -147,7 +147,7 @@ func (s *shared) report(message string) {
 
 // load returns the cached handle for a request, or starts build to fill a new one.
 func load[T any](l *Loader, kind, name string, options []Option, build func(*job) (T, error)) *Handle[T] {
-	if clean, err := resolve(".", name); err != nil {
+	if clean, err := resolve(name); err != nil {
 		build = func(*job) (none T, _ error) { return none, err }
 	} else if name = clean; isModel(name) {
 		build = func(*job) (none T, _ error) { return none, errModel }

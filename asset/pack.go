@@ -139,7 +139,7 @@ func (p *Pack) readFiles(list jsondoc.Value) map[string]string {
 		if looseText(entry) == "" {
 			continue
 		}
-		name, err := resolve(".", entry.Text())
+		name, err := resolve(entry.Text())
 		if err != nil {
 			entry.Warn("left out: %v", err)
 		} else if !seen[name] {

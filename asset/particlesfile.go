@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -67,16 +68,17 @@ func checkParticlesKind(root jsondoc.Value) {
 }
 
 // readPath returns a path inside a file as one from the root, or "" for a blank one.
+// One that leaves the root is refused by its own load, so that the effect still loads.
 func readPath(v jsondoc.Value, dir string) string {
 	ref := strings.TrimSpace(looseText(v))
 	if ref == "" {
 		return ""
 	}
-	name, err := resolve(dir, ref)
+	name, err := slashed(ref)
 	if err != nil {
-		v.Fail("%w", err)
+		return ref
 	}
-	return name
+	return path.Join(dir, name)
 }
 
 func (p *Particles) readPicture(root jsondoc.Value, dir string) {

@@ -17,13 +17,13 @@ func slashed(ref string) (string, error) {
 	return name, nil
 }
 
-// resolve returns the path from the root of ref, which is relative to the folder dir.
-func resolve(dir, ref string) (string, error) {
+// resolve cleans a path from the root, and refuses one that leaves it.
+func resolve(ref string) (string, error) {
 	name, err := slashed(ref)
 	if err != nil {
 		return "", err
 	}
-	if name = path.Join(dir, name); !fs.ValidPath(name) {
+	if name = path.Clean(name); !fs.ValidPath(name) {
 		return "", fmt.Errorf("%q is %w; move the file inside it", ref, ErrOutside)
 	}
 	return name, nil

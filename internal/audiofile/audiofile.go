@@ -12,6 +12,7 @@ import (
 // The limits past which a file is refused.
 const (
 	MaxSamples  = 64 << 20 // over all channels: 11 minutes of stereo at 48 kHz
+	MaxMinutes  = 20       // bounds what resampling makes of a low rate
 	MaxChannels = 8
 	MinRate     = 1000
 	MaxRate     = 384_000
@@ -49,8 +50,8 @@ func checkShape(rate, channels, samples int64) error {
 		return fmt.Errorf("the sound has %d channels; want 1 to %d", channels, MaxChannels)
 	case rate < MinRate || rate > MaxRate:
 		return fmt.Errorf("the sample rate is %d Hz; want %d to %d", rate, MinRate, MaxRate)
-	case samples > MaxSamples:
-		return fmt.Errorf("the sound is longer than the limit of %d samples; split it, or stream it as music", MaxSamples)
+	case samples > min(MaxSamples, MaxMinutes*60*rate*channels):
+		return fmt.Errorf("the sound is longer than the limit of %d minutes or %d samples; split it, or stream it as music", MaxMinutes, MaxSamples)
 	}
 	return nil
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/jfreymuth/oggvorbis"
 )
 
+// maxBlock is the most samples of one channel in a Vorbis packet.
+const maxBlock = 8192
+
 var errDamagedOgg = errors.New("the Ogg file is damaged or cut short")
 
 func decodeOgg(data []byte) (pcm *PCM, err error) {
@@ -40,8 +43,8 @@ func decodeOgg(data []byte) (pcm *PCM, err error) {
 	pcm.Samples = make([]int16, 0, length)
 	for buf := make([]float32, 8192); ; {
 		n, err := reader.Read(buf)
-		if len(pcm.Samples)+n > MaxSamples {
-			return nil, checkShape(int64(pcm.Rate), int64(pcm.Channels), MaxSamples+1)
+		if int64(len(pcm.Samples)+n) > length+int64(maxBlock*pcm.Channels) {
+			return nil, fmt.Errorf("%w: it holds more sound than it declares", errDamagedOgg)
 		}
 		for _, f := range buf[:n] {
 			pcm.Samples = append(pcm.Samples, fromFloat(float64(f)))

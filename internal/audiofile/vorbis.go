@@ -36,10 +36,13 @@ func checkVorbisHeaders(headers [3][]byte) error {
 		vendor+8 > int64(len(comments)) || le.Uint32(comments[4+vendor:]) > maxComments {
 		return errDamagedOgg
 	}
-	if r := (setupReader{data: setup}); !r.sound() {
-		return errDamagedOgg
+	if r := (setupReader{data: setup}); r.sound() {
+		return nil
 	}
-	return nil
+	if identity[4] > 2 { // the decoder cannot read the codebooks that libvorbis uses for 5.1
+		return fmt.Errorf("this surround-sound Vorbis file is damaged or %w; mix it down to stereo", ErrUnsupported)
+	}
+	return errDamagedOgg
 }
 
 // setupReader walks a setup header as far as its residues (Vorbis I specification, section 4.2.4).
