@@ -25,7 +25,7 @@ func TestParticleFields(t *testing.T) {
 	}{
 		{"defaults", ``, func(*asset.Particles) {}, 0},
 		{"wrong types take defaults", `"max": "9", "worldSpace": 0, "emission": 1, "gravity": [], "colorOverLife": {}, "sizeOverLife": [],
-			"texture": " ", "blend": "screen", "trail": null, "children": null`, func(*asset.Particles) {}, 2},
+			"texture": " ", "blend": "screen", "trail": null, "children": null`, func(*asset.Particles) {}, 3},
 		{"rounded and raised", `"max": 0.2, "spread": -1, "damping": -1, "emission": {"rate": 2.5, "burst": 3, "duration": -1, "loop": false}`,
 			func(p *asset.Particles) { p.Max, p.Spread, p.Emission = 1, 0, asset.Emission{Rate: 2.5, Burst: 3} }, 0},
 		{"ranges", `"life": 2, "speed": [5, -5]`, func(p *asset.Particles) {

@@ -42,6 +42,9 @@ func readParticles(root jsondoc.Value, dir string) *Particles {
 	if p.Life.Low <= 0 {
 		root.Get("life").Fail("a particle must live longer than 0 seconds, not %v", p.Life.Low)
 	}
+	if blend := root.Get("blend"); blend.Exists() && !p.Additive && keyword(blend) != "alpha" {
+		blend.Warn("want alpha or additive, found %s; using alpha", blend)
+	}
 	p.readPicture(root, dir)
 	p.readCollision(root.Get("collision"))
 	p.readTrail(root.Get("trail"))

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/asset"
+	"github.com/sameframe/sameframe/internal/audiofile/oggtest"
 )
 
 func assetStrip(t testing.TB) []byte {
@@ -56,24 +57,7 @@ func assetReseal(data []byte) []byte {
 			rest = rest[end+4:]
 		}
 	}
-	for rest := data; bytes.HasPrefix(rest, []byte("OggS")) && len(rest) >= 27 && len(rest) >= 27+int(rest[26]); {
-		size := 27 + int(rest[26])
-		for _, length := range rest[27:size] {
-			size += int(length)
-		}
-		size = min(size, len(rest))
-		clear(rest[22:26])
-		var crc uint32
-		for _, b := range rest[:size] {
-			crc ^= uint32(b) << 24
-			for range 8 {
-				crc = crc<<1 ^ crc>>31*0x04C11DB7
-			}
-		}
-		binary.LittleEndian.PutUint32(rest[22:], crc)
-		rest = rest[size:]
-	}
-	return data
+	return oggtest.Reseal(data)
 }
 
 func FuzzAssetSound(f *testing.F) {

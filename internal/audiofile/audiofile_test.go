@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/internal/audiofile"
+	"github.com/sameframe/sameframe/internal/audiofile/oggtest"
 )
 
 func chunk(id string, body []byte) []byte {
@@ -75,23 +76,7 @@ func TestACutFileNeverPassesQuietly(t *testing.T) {
 // resealed overwrites bytes after a marker in an Ogg file, and repairs the checksums.
 func resealed(file []byte, marker, with string) []byte {
 	copy(file[bytes.Index(file, []byte(marker))+len(marker):], with)
-	for rest := file; len(rest) > 0; {
-		size := 27 + int(rest[26])
-		for _, length := range rest[27:size] {
-			size += int(length)
-		}
-		clear(rest[22:26])
-		var crc uint32
-		for _, b := range rest[:size] {
-			crc ^= uint32(b) << 24
-			for range 8 {
-				crc = crc<<1 ^ crc>>31*0x04C11DB7
-			}
-		}
-		binary.LittleEndian.PutUint32(rest[22:], crc)
-		rest = rest[size:]
-	}
-	return file
+	return oggtest.Reseal(file)
 }
 
 func TestDecodeRefuses(t *testing.T) {
