@@ -1,11 +1,13 @@
 package machine
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
 
 	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"
 )
@@ -23,6 +25,9 @@ func Load(g *sim.Game, fsys fs.FS, file string) (*Machine, error) {
 // and the field. Unless the machine has a "name", it takes the file's, up to the
 // first dot.
 func Parse(g *sim.Game, file string, data []byte) (*Machine, error) {
+	if len(data) > maxFileSize {
+		return nil, fmt.Errorf("%s: the file has %d bytes; the limit for a machine is %d, so split it", say.Text(file), len(data), maxFileSize)
+	}
 	doc, err := jsondoc.Parse(file, data)
 	if err != nil {
 		return nil, err
@@ -49,24 +54,16 @@ func readSpec(v jsondoc.Value, name string) Spec {
 	}
 	// Entries keeps repeated keys, so that a state pasted twice is refused and not lost.
 	for name, p := range v.Get("params").Entries() {
-		if spec.Params = append(spec.Params, readParam(name, p)); len(spec.Params) > maxParams {
-			p.Fail("the machine has more than %d parameters, the limit", maxParams)
-		}
+		spec.Params = append(spec.Params, readParam(name, p))
 	}
 	for name, s := range v.Get("states").Need(jsondoc.Object).Entries() {
-		if spec.States = append(spec.States, readState(name, s)); len(spec.States) > maxStates {
-			s.Fail("the machine has more than %d states, the limit", maxStates)
-		}
+		spec.States = append(spec.States, readState(name, s))
 	}
-	for i, t := range v.Get("transitions").Items() {
-		if spec.Transitions = append(spec.Transitions, readTransition(t)); i == maxTransitions {
-			t.Fail("the machine has more than %d transitions, the limit", maxTransitions)
-		}
+	for _, t := range v.Get("transitions").Items() {
+		spec.Transitions = append(spec.Transitions, readTransition(t))
 	}
 	return spec
 }
-
-const maxTransitions = 1 << 17
 
 func readNumber(v jsondoc.Value) fixed.Num { return fixed.Num(v.Scaled(int64(fixed.One))) }
 
@@ -124,9 +121,7 @@ func readTransition(v jsondoc.Value) Transition {
 		from.Want(`a state, a list of states or "*"`)
 	}
 	for param, c := range v.Get("when").Entries() {
-		if t.When = append(t.When, readCondition(param, c)); len(t.When) > maxParams {
-			c.Fail("the transition has more than %d conditions, the limit", maxParams)
-		}
+		t.When = append(t.When, readCondition(param, c))
 	}
 	return t
 }

@@ -16,8 +16,9 @@ import (
 
 // Limits of a machine.
 const (
-	maxParams = 256
-	maxStates = 1 << 16
+	maxFileSize = 4 << 20
+	maxParams   = 256
+	maxStates   = 1 << 16
 	// maxEdges counts a transition once for each state that it leaves.
 	maxEdges = 1 << 22
 )

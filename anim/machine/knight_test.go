@@ -143,3 +143,14 @@ func (k *knight) run(ticks int) string {
 	}
 	return strings.Join(k.heard, " ")
 }
+
+// newKnightWith runs a system of the test's before the machine's update.
+func newKnightWith(t testing.TB, system func(*sim.World, sim.Entity)) (k *knight) {
+	t.Helper()
+	g := knightGame(t)
+	g.System("test", func(w *sim.World) { system(w, k.e) })
+	m, err := machine.New(g, knightSpec())
+	require.NoError(t, err)
+	k = startKnight(t, g, m)
+	return k
+}
