@@ -47,17 +47,16 @@ func (d *Duel) loadArt(folder fs.FS) error {
 	anim.Install(d.Game, fighter, fireball)
 
 	var l lookup
-	slice := func(name string) (sim.Name, error) {
-		pivot, err := fighter.Pivot(name, 1)
-		return pivot.Slice, err
+	slice := func(sheet *anim.Sheet, name string) anim.Pivot {
+		return find(&l, func(name string) (anim.Pivot, error) { return sheet.Pivot(name, 1) }, name)
 	}
-	origin := func(s *anim.Sheet) (anim.Pivot, error) { return s.Pivot("origin", 1) }
+	slice(fireball, "hit") // It has the same Name as the fighter's, but must be there too.
 	d.art = art{
-		fighterPivot:  find(&l, origin, fighter),
-		fireballPivot: find(&l, origin, fireball),
-		hit:           find(&l, slice, "hit"),
-		hurt:          find(&l, slice, "hurt"),
-		hand:          find(&l, slice, "hand"),
+		fighterPivot:  slice(fighter, "origin"),
+		fireballPivot: slice(fireball, "origin"),
+		hit:           slice(fighter, "hit").Slice,
+		hurt:          slice(fighter, "hurt").Slice,
+		hand:          slice(fighter, "hand").Slice,
 		fly:           find(&l, fireball.Clip, "fly"),
 		burst:         find(&l, fireball.Clip, "burst"),
 	}

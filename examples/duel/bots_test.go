@@ -47,3 +47,55 @@ func TestRandomBotsReachKnockouts(t *testing.T) {
 		})
 	}
 }
+
+func TestOpponentBeatsRandomButtons(t *testing.T) {
+	for side := range 2 {
+		m := newMatch(t, 2, duel.Options{})
+		random, inputs := rand.New(rand.NewPCG(2, 2)), make([]sim.Input, 2)
+		var knockedOut [2]int
+		for range 30_000 {
+			mash(random, inputs)
+			inputs[side] = m.opponents[side].Input(m.w)
+			m.w.Step(inputs...)
+			for cue := range m.Cues.All(m.w) {
+				if cue.Kind == duel.CueKnockout {
+					knockedOut[cue.Side]++
+				}
+			}
+		}
+		t.Log(knockedOut)
+		assert.Greater(t, knockedOut[1-side], 2*knockedOut[side])
+	}
+}
+
+func TestOpponentLeavesTheWorldAlone(t *testing.T) {
+	m := fighting(t, "")
+	for range 500 {
+		before := m.w.Hash()
+		in := m.opponents[0].Input(m.w)
+		require.Equal(t, before, m.w.Hash())
+		m.w.Step(in, 0)
+	}
+}
+
+func TestSteppingAllocatesNothing(t *testing.T) {
+	m := newMatch(t, 2, duel.Options{})
+	random, inputs := rand.New(rand.NewPCG(3, 3)), make([]sim.Input, 2)
+	play := func() {
+		for range 10_000 {
+			mash(random, inputs)
+			m.w.Step(inputs...)
+		}
+	}
+	play()
+	assert.Zero(t, testing.AllocsPerRun(3, play))
+}
+
+func BenchmarkStep(b *testing.B) {
+	m := newMatch(b, 2, duel.Options{})
+	random, inputs := rand.New(rand.NewPCG(3, 3)), make([]sim.Input, 2)
+	for b.Loop() {
+		mash(random, inputs)
+		m.w.Step(inputs...)
+	}
+}

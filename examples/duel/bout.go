@@ -95,6 +95,10 @@ func (d *Duel) judge(w *sim.World) {
 	}
 	switch b.Phase {
 	case Ready:
+		// Announced here and not by startRound, so that the first round's cue also comes from a step.
+		if b.Elapsed == 1 {
+			d.announce(w, CueRound, Nobody)
+		}
 		if b.Elapsed >= readyTicks {
 			b.enter(Fighting)
 			d.announce(w, CueFight, Nobody)
@@ -137,7 +141,7 @@ func (d *Duel) forfeit(w *sim.World, b *Bout) bool {
 
 func (d *Duel) refill(w *sim.World) {
 	for _, f := range d.pair(w) {
-		if d.brain.free(d.stateOf(w, f)) {
+		if d.isFree(w, f) {
 			f.Health = min(MaxHealth, f.Health+1)
 		}
 	}
@@ -193,7 +197,6 @@ func (d *Duel) startRound(w *sim.World, b *Bout) {
 		d.place(w, fighter{f, e})
 	}
 	d.Puppets.Play(w, b.Referee, d.referee.begin)
-	d.announce(w, CueRound, Nobody)
 }
 
 func (d *Duel) announce(w *sim.World, kind CueKind, side int8) {

@@ -16,14 +16,14 @@ func (d *Duel) control(w *sim.World) {
 			continue
 		}
 		f.Stun = max(0, f.Stun-1)
-		if d.brain.free(d.stateOf(w, f)) {
-			f.Combo = 0
-			if gap := pair[1-side].At.X - f.At.X; gap != 0 {
-				f.FacingLeft = gap < 0
-			}
+		if gap := pair[1-side].At.X - f.At.X; gap != 0 && d.isFree(w, f) {
+			f.FacingLeft = gap < 0
 		}
 		d.fireWish(w, f)
 		d.think(w, f)
+		if d.isFree(w, f) {
+			f.Combo = 0
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ const (
 	CueLand                         // Side came down, on its feet or not.
 	CueFireball                     // Side threw one from At.
 	CueClash                        // Two fireballs met at At.
-	CueRound                        // A round is announced. The first comes from set-up.
+	CueRound                        // A round is announced.
 	CueFight                        // The round starts.
 	CueKnockout                     // Side was knocked out.
 	CueTimeOut                      // The clock ran out, with Side ahead.

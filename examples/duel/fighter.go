@@ -81,3 +81,5 @@ func (d *Duel) pair(w *sim.World) (pair [2]fighter) {
 }
 
 func (d *Duel) stateOf(w *sim.World, f fighter) machine.State { return d.Machine.StateOf(w, f.entity) }
+
+func (d *Duel) isFree(w *sim.World, f fighter) bool { return d.brain.free(d.stateOf(w, f)) }
