@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -20,6 +21,13 @@ import (
 )
 
 var update = flag.Bool("update", false, "record the golden replays again, from the scripts in testdata")
+
+// racing reports whether the race detector is on. It makes the longest tests 25
+// times as slow, and they have only one goroutine for it to watch.
+func racing() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 type golden struct {
 	name    string
@@ -57,6 +65,10 @@ func (g golden) record(t *testing.T) {
 }
 
 func TestGoldensVerify(t *testing.T) {
+	options := replay.Options{Rollback: 8}
+	if racing() {
+		options.Rollback = 0
+	}
 	for _, golden := range goldens() {
 		t.Run(golden.name, func(t *testing.T) {
 			if *update {
@@ -64,7 +76,7 @@ func TestGoldensVerify(t *testing.T) {
 			}
 			g, err := duel.Game()
 			require.NoError(t, err)
-			_, err = replay.Verify(g, golden.open(t), replay.Options{Rollback: 8})
+			_, err = replay.Verify(g, golden.open(t), options)
 			assert.NoError(t, err, "if the rules were meant to change, run: go test ./examples/duel -run GoldensVerify -update")
 		})
 	}
@@ -107,6 +119,9 @@ func TestGoldensReachEverything(t *testing.T) {
 }
 
 func TestRetimingAnyFrameDivergesAGolden(t *testing.T) {
+	if racing() {
+		t.Skip("runs without -race")
+	}
 	diverges := func(t *testing.T, sheet string, frame, ticks int) bool {
 		d, err := duel.Load(retimed(t, sheet, frame, ticks))
 		require.NoError(t, err)
