@@ -1,0 +1,39 @@
+package netsim
+
+import (
+	"net"
+	"time"
+
+	"github.com/sameframe/sameframe/netplay"
+)
+
+// Degrade returns a transport that puts the conditions on what t receives, in
+// t's own time. Degrade both peers to feel a bad network over loopback: the
+// round trip is then twice the latency. It panics if c fails [Conditions.Check].
+func Degrade(t netplay.Transport, seed uint64, c Conditions) netplay.Transport {
+	c.mustBeValid()
+	return &degraded{inner: t, dice: newDice(seed), path: path{Conditions: c}}
+}
+
+// degraded delays only arrivals, so a goodbye still leaves before its sender exits.
+type degraded struct {
+	inner netplay.Transport
+	dice  dice
+	path  path
+	inbox queue
+}
+
+func (t *degraded) Now() time.Duration { return t.inner.Now() }
+
+func (t *degraded) Send(to net.Addr, data []byte) { t.inner.Send(to, data) }
+
+func (t *degraded) Receive() (netplay.Datagram, bool) {
+	for range mostQueued {
+		d, ok := t.inner.Receive()
+		if !ok {
+			break
+		}
+		t.path.carry(t.dice, &t.inbox, d)
+	}
+	return t.inbox.pop(t.Now())
+}

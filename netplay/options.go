@@ -1,0 +1,134 @@
+package netplay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/wire"
+	"github.com/sameframe/sameframe/sim"
+)
+
+// Limits of a session.
+const (
+	MaxDelay      = 60
+	MaxWindow     = 60
+	MaxSpectators = 32
+	// MaxDatagram is the most bytes that a session sends at once.
+	MaxDatagram = wire.MaxDatagram
+)
+
+const (
+	defaultDelay   = 2
+	defaultWindow  = 8
+	defaultTimeout = 5 * time.Second
+)
+
+// Options adjusts a session. A host needs none of them, and a guest only Code.
+type Options struct {
+	// Code is the shared secret that keys every packet: at least 16 characters.
+	// A host that gives none gets a random one; see [Session.Code].
+	Code string
+
+	// Match is the host's seed, player count and options. Leave its Choices
+	// empty: each peer sends its own. Guests get the match from the host.
+	Match sim.Match
+	// Snapshot makes the host resume from a saved world, in place of Match.
+	Snapshot []byte
+	// Ticks makes the host end the match after that many. 0 is no limit.
+	Ticks int
+
+	// Choices has one entry for each player at this peer, such as a character.
+	Choices [][]byte
+	// Players asks for these players, counted from 0 and in rising order, as when
+	// coming back to a match. Without it a peer gets the lowest free ones: one
+	// for each of Choices, or one if there are none.
+	Players []int
+
+	// Delay is the ticks from reading an input to using it, as in new(3). Nil is 2.
+	Delay *int
+	// Window is the most ticks that this peer runs ahead of the inputs it has.
+	// new(0) is lockstep. Nil is 8.
+	Window *int
+	// Timeout is how long a peer may be silent before it counts as gone. Zero is
+	// 5 seconds, and a negative one is never.
+	Timeout time.Duration
+
+	// Record gets a replay of the confirmed ticks, complete once the match is
+	// over or the session closed. If writing fails, the match goes on.
+	Record io.Writer
+	// DesyncDir is the folder in which a desync is saved; see [Desync.Save].
+	DesyncDir string
+	// OnTick is called with the confirmed world after each of its steps, of which
+	// an update may make several. It must not call the session's methods.
+	OnTick func(w *sim.World)
+}
+
+// RematchOptions is what may change from one match to the next. Each field is
+// as in [Options], except that nil Choices keeps the last ones. The players stay
+// the same.
+type RematchOptions struct {
+	Match    sim.Match
+	Snapshot []byte
+	Ticks    int
+	Choices  [][]byte
+	Record   io.Writer
+}
+
+// localPlayers is how many players the options ask for.
+func (o *Options) localPlayers() int { return max(len(o.Choices), len(o.Players), 1) }
+
+func (o *Options) check(r role) error {
+	switch {
+	case r == spectator && len(o.Choices)+len(o.Players) > 0:
+		return errors.New("a spectator has no Choices or Players; use Join to play")
+	case o.localPlayers() > sim.MaxPlayers:
+		return fmt.Errorf("%d players at one peer are too many; the limit is %d", o.localPlayers(), sim.MaxPlayers)
+	case len(o.Choices) > 0 && len(o.Players) > 0 && len(o.Choices) != len(o.Players):
+		return fmt.Errorf("there are %d Choices for %d Players; give one each", len(o.Choices), len(o.Players))
+	}
+	for i, player := range o.Players {
+		if player < 0 || player >= sim.MaxPlayers || i > 0 && player <= o.Players[i-1] {
+			return fmt.Errorf("Options.Players is %v; list players from 0 to %d in rising order", o.Players, sim.MaxPlayers-1)
+		}
+	}
+	return cmp.Or(checkRange("Delay", valueOr(o.Delay, 0), MaxDelay), checkRange("Window", valueOr(o.Window, 0), MaxWindow))
+}
+
+func (o *RematchOptions) check() error {
+	if len(o.Match.Choices) > 0 {
+		return errors.New("Match.Choices is set; each peer gives its own players' in the options' Choices")
+	}
+	return cmp.Or(checkRange("Ticks", o.Ticks, int(sim.MaxTick)), checkChoices(o.Choices))
+}
+
+func checkChoices(choices [][]byte) error {
+	return core.Match{Players: sim.MaxPlayers, Choices: choices}.Check()
+}
+
+func checkRange(name string, value, limit int) error {
+	if value < 0 || value > limit {
+		return fmt.Errorf("%s is %d; use 0 to %d", name, value, limit)
+	}
+	return nil
+}
+
+func valueOr(value *int, fallback int) int {
+	if value == nil {
+		return fallback
+	}
+	return *value
+}
+
+// cloneChoices returns a deep copy with one entry for each of count players.
+func cloneChoices(choices [][]byte, count int) [][]byte {
+	clone := make([][]byte, count)
+	for i, choice := range choices {
+		clone[i] = slices.Clone(choice)
+	}
+	return clone
+}

@@ -1,0 +1,73 @@
+package netplay
+
+import "github.com/sameframe/sameframe/sim"
+
+const (
+	// pacePeriod is the updates over which a reserve must go unused before it is given up.
+	pacePeriod = 120
+	// shedEvery is the updates between two double steps.
+	shedEvery = 6
+	// catchUpBeyond is the most ticks past the window that count as a reserve, not as being late.
+	catchUpBeyond = 8
+	mostSteps     = 16
+)
+
+// pacer spreads the confirmed world's steps evenly.
+//
+// It steps once an update however many inputs arrive together, so each late
+// packet leaves a reserve that covers the next one. What is never needed is
+// slowly given up, as it is latency.
+type pacer struct {
+	updates int
+	// least is the smallest reserve in this period, and surplus what is left to shed of the last one's.
+	least, surplus int
+}
+
+// steps is how many of the ready ticks to confirm in this update.
+func (p *pacer) steps(ready, window int) int {
+	steps := min(max(ready, 0), 1)
+	if late := ready - window - catchUpBeyond; late > 0 {
+		steps = min(2+late/4, mostSteps)
+	} else if p.surplus > 0 && ready > 1 && p.updates%shedEvery == 0 {
+		steps = 2
+		p.surplus--
+		p.least--
+	}
+	if reserve := ready - steps; p.updates == 0 || reserve < p.least {
+		p.least = reserve
+	}
+	if p.updates++; p.updates == pacePeriod {
+		p.updates, p.surplus = 0, p.least
+	}
+	return steps
+}
+
+// skewUnit is one tick of skew.
+const skewUnit = 256
+
+// noteLead updates how far this peer runs ahead of another. Each sees the other
+// late by the same latency, so half the difference of the two leads is the skew.
+func (p *progress) noteLead(mine, theirs sim.Tick) {
+	p.lead = min(max(mine, -mostAhead), mostAhead)
+	sample := int(p.lead-min(max(theirs, -mostAhead), mostAhead)) * skewUnit / 2
+	p.skew += (sample - p.skew) / 16
+}
+
+// shouldWait gives up one tick, now and then, while this peer is ahead of a player.
+func (s *machine) shouldWait() bool {
+	const tolerated, shortestGap, longestGap = skewUnit * 7 / 10, 6, 24
+	skew := 0
+	for _, l := range s.links {
+		if l.seated {
+			skew = max(skew, l.skew)
+		}
+	}
+	if skew < tolerated || s.match.sinceWait <= max(longestGap*skewUnit/skew, shortestGap) {
+		return false
+	}
+	s.match.sinceWait = 1
+	for _, l := range s.links {
+		l.skew -= skewUnit
+	}
+	return true
+}

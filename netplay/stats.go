@@ -1,0 +1,74 @@
+package netplay
+
+import (
+	"slices"
+	"time"
+
+	"github.com/sameframe/sameframe/sim"
+)
+
+// Stats describes a session. Counts run from its beginning.
+type Stats struct {
+	// Ping is the round trip, Jitter its mean variation, and Loss the share of
+	// recent packets from the peer that never came. Each is the worst among Peers
+	// that play.
+	Ping, Jitter time.Duration
+	Loss         float64
+	// Peers is the host for a guest, and everyone else for the host.
+	Peers []PeerStats
+
+	// Tick is the present: the predicted world's tick, whether or not it is run.
+	Tick sim.Tick
+	// Confirmed is the confirmed world's tick. Agreed is the latest whose hashes
+	// the other players are known to share.
+	Confirmed, Agreed sim.Tick
+	// Depth is how many ticks up to the present lack someone's input.
+	Depth int
+	// Delay and Window are this peer's settings.
+	Delay, Window int
+
+	// Rollbacks counts the wrong guesses of the predicted world, and Resimulated
+	// the ticks that it ran again.
+	Rollbacks, Resimulated int64
+	// Stalls counts the updates that stood still at the end of the window, and
+	// Waits those that did so to let a slower peer catch up.
+	Stalls, Waits int64
+
+	// Bytes are UDP payload.
+	PacketsSent, PacketsReceived, BytesSent, BytesReceived int64
+	// Damaged, Stale and Invalid count the packets that were dropped: for a bad
+	// seal, which a wrong code also gives; for being repeated or too old; and for
+	// saying, under a good seal, what no honest peer would.
+	Damaged, Stale, Invalid int64
+}
+
+// PeerStats describes one connection.
+type PeerStats struct {
+	// Players are those at the other end: none for a spectator.
+	Players      []int
+	Ping, Jitter time.Duration
+	Loss         float64
+	Interrupted  bool
+}
+
+// Stats returns the figures so far.
+func (s *Session) Stats() Stats {
+	stats := s.stats
+	stats.Delay, stats.Window = s.delay, s.window
+	if m := s.match; m != nil {
+		stats.Tick, stats.Confirmed = m.head, m.tick
+		stats.Agreed = max(m.start, s.agreed(false))
+		stats.Depth = int(max(0, m.head-s.frontier()))
+	}
+	for _, l := range s.links {
+		if l.phase != admitted {
+			continue
+		}
+		peer := PeerStats{slices.Collect(l.players.All()), l.ping, l.jitter, l.seen.Loss(), l.interrupted}
+		stats.Peers = append(stats.Peers, peer)
+		if s.role != host || l.players != 0 {
+			stats.Ping, stats.Jitter, stats.Loss = max(stats.Ping, peer.Ping), max(stats.Jitter, peer.Jitter), max(stats.Loss, peer.Loss)
+		}
+	}
+	return stats
+}
