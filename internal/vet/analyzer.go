@@ -32,7 +32,7 @@ func IsVetTool(args []string) bool {
 }
 
 // VetToolMain serves one request of go vet -vettool, and exits.
-func VetToolMain() { unitchecker.Main(NewAnalyzer()) }
+func VetToolMain() { unitchecker.Main(NewAnalyzer()) } //nolint:revive // The tool is go vet's, not this package's.
 
 // NewAnalyzer returns the check for any driver of go/analysis.
 func NewAnalyzer() *analysis.Analyzer {
@@ -65,6 +65,7 @@ func analyze(pass *analysis.Pass) (any, error) {
 		return nil, nil
 	}
 	own := summarize(pass.Fset, pass.Pkg, pass.Files, pass.TypesInfo)
+	own.Borrowed = pass.Module != nil && pass.Module.Version != "" && (pass.Module.Replace == nil || pass.Module.Replace.Version != "")
 	packages := map[string]*summary{own.Path: own}
 	var fact programFact
 	reported := map[findingKey]bool{}

@@ -56,9 +56,7 @@ func (s *solver) applyCall(f *frame, o *op) {
 		s.invoke(c, receiver, o.Callee.Name)
 		s.judge(c.on(receiver), o.Callee)
 	case opGeneric:
-		for _, m := range s.generic[o.Callee.Name] {
-			s.callMethod(c, receiver, m)
-		}
+		s.callMethod(c, receiver, method{Symbol: o.Callee, Generic: true})
 	}
 }
 
@@ -69,12 +67,16 @@ func (c call) on(receiver *node) call {
 
 func (s *solver) call(c call, callee symbol, closure *object) {
 	fn := s.functions[callee]
-	if fn == nil {
+	inStep := c.frame.inStep || c.root != ""
+	if fn == nil || !inStep && s.bystander[fn] && c.frame.depth >= maxDetour {
 		s.callOpaque(c, callee)
 		return
 	}
-	key := frameKey{fn: fn, site: c.written().op, closure: closure, inStep: c.frame.inStep || c.root != ""}
+	key := frameKey{fn: fn, site: c.written().op, closure: closure, inStep: inStep}
 	f := s.frame(key, c.site, c.root)
+	if c.frame.inStep && s.borrowed[fn] {
+		f.callers = append(f.callers, c.site)
+	}
 	for i := range min(len(c.args), len(fn.Params)) {
 		s.flow(f.node(fn.Params[i]), "", c.args[i], "")
 	}
@@ -138,9 +140,14 @@ func (s *solver) callMethod(c call, receiver *node, m method) {
 		s.derive(c.frame, &m.Route[i], next, receiver)
 		receiver = next
 	}
-	if m.Abstract {
+	switch {
+	case m.Generic:
+		for _, concrete := range s.generic[m.Symbol.Name] {
+			s.callMethod(c, receiver, concrete)
+		}
+	case m.Abstract:
 		s.invoke(c, receiver, m.Symbol.Name)
-	} else {
+	default:
 		s.call(c.on(receiver), m.Symbol, nil)
 	}
 }
@@ -192,11 +199,15 @@ func (s *solver) register(c call, role string) {
 	}
 	s.registrations = append(s.registrations, registration{c.site, role, value})
 	name := c.op.Text
-	if name == "" && c.frame.via != nil {
+	if c.op.PassesText && c.frame.via != nil {
 		name = c.frame.via.Text
 	}
-	if name != "" && role != "set-up" {
+	switch {
+	case role == roleSetup:
+	case name != "":
 		role = fmt.Sprintf("%s %q", role, name)
+	default:
+		role = fmt.Sprintf("a %s added at %s", role, c.written().op.At.short())
 	}
 	s.callValue(call{site: c.site, root: role}, value)
 }

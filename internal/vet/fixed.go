@@ -11,6 +11,11 @@ import (
 // rawBits is the size from which a constant is taken to be a fixed.Num's bits, written on purpose.
 const rawBits = 1 << 20
 
+func isRaw(value constant.Value) bool {
+	n, exact := constant.Int64Val(constant.ToInt(value))
+	return !exact || n >= rawBits || n <= -rawBits
+}
+
 func (s *summarizer) readBareConstants(file *ast.File) {
 	for node := range ast.Preorder(file) {
 		spec, ok := node.(*ast.ValueSpec)
@@ -18,7 +23,7 @@ func (s *summarizer) readBareConstants(file *ast.File) {
 			continue
 		}
 		for i, name := range spec.Names {
-			if c, ok := s.info.Defs[name].(*types.Const); ok && isNum(c.Type()) && s.isCount(spec.Values[i]) {
+			if c, ok := s.info.Defs[name].(*types.Const); ok && isNum(c.Type()) && !isRaw(c.Val()) && s.isCount(spec.Values[i]) {
 				s.bare[c] = true
 			}
 		}
@@ -28,11 +33,6 @@ func (s *summarizer) readBareConstants(file *ast.File) {
 // isCount reports whether an expression of type fixed.Num really holds a whole
 // number, unscaled. That is right for a factor or a divisor, and nowhere else.
 func (s *summarizer) isCount(e ast.Expr) bool {
-	if value := s.info.Types[e].Value; value != nil {
-		if n, exact := constant.Int64Val(constant.ToInt(value)); exact && (n >= rawBits || n <= -rawBits) {
-			return false
-		}
-	}
 	switch n := e.(type) {
 	case *ast.BasicLit:
 		return true
@@ -46,7 +46,12 @@ func (s *summarizer) isCount(e ast.Expr) bool {
 		return s.isCount(n.Sel)
 	case *ast.Ident:
 		c, ok := s.info.Uses[n].(*types.Const)
-		return ok && (s.bare[c] || !isNum(c.Type()))
+		if !ok {
+			return false
+		}
+		// Another package's declaration is out of sight, so the value has to tell.
+		foreign := c.Pkg() != s.pkg && c.Pkg() != nil && c.Pkg().Path() != fixedPath
+		return s.bare[c] || !isNum(c.Type()) || foreign && !isRaw(c.Val())
 	case *ast.CallExpr:
 		operand, to := s.conversion(n)
 		if operand == nil || !isNum(to) {
@@ -129,7 +134,7 @@ func snaps(x, y ast.Expr) bool {
 }
 
 func (s *scanner) count(e ast.Expr) {
-	if value := s.info.Types[e].Value; value != nil && constant.Sign(value) == 0 {
+	if value := s.info.Types[e].Value; value != nil && (constant.Sign(value) == 0 || isRaw(value)) {
 		return
 	}
 	operator := token.ILLEGAL
@@ -142,6 +147,9 @@ func (s *scanner) count(e ast.Expr) {
 		if s.bare[s.info.Defs[parent.Names[0]]] {
 			return
 		}
+	}
+	if _, to := s.conversion(s.parent()); to != nil && !isNum(to) {
+		return
 	}
 	switch operator {
 	case token.MUL, token.QUO, token.SHL, token.SHR, token.AND, token.OR, token.XOR, token.AND_NOT:

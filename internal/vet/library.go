@@ -3,6 +3,8 @@ package vet
 import (
 	"slices"
 	"strings"
+
+	gomodule "golang.org/x/mod/module"
 )
 
 const (
@@ -10,6 +12,7 @@ const (
 	fixedPath  = module + "/sim/fixed"
 	ebitenPath = "github.com/hajimehoshi/ebiten"
 	looseFiles = "command-line-arguments"
+	roleSetup  = "set-up"
 )
 
 const (
@@ -37,8 +40,7 @@ func opaque(path, modulePath string) bool {
 type symbol struct{ Package, Receiver, Name string }
 
 func (s symbol) String() string {
-	name := s.Package
-	name = strings.TrimSuffix(name, "/v2")
+	name, _, _ := gomodule.SplitPathVersion(s.Package)
 	name = name[strings.LastIndex(name, "/")+1:]
 	if s.Receiver != "" {
 		name += "." + s.Receiver
@@ -58,7 +60,7 @@ func (s symbol) registers() string {
 	case symbol{module + "/sim", "Game", "System"}:
 		return "system"
 	case symbol{module + "/sim", "Game", "Setup"}:
-		return "set-up"
+		return roleSetup
 	case symbol{module + "/anim/puppet", "Stage", "NewCallback"}:
 		return "callback"
 	}
@@ -110,8 +112,8 @@ func (s symbol) written() int {
 		first = s.starts("Push", "Insert", "Remove", "MoveTo", "MoveAfter", "MoveBefore", "Init", "Link", "Unlink")
 	case "math/big":
 		first = method && (s.starts("Set") || s.is("Add", "Sub", "Mul", "Div", "Quo", "Rem", "Mod", "Neg", "Abs", "Exp", "Lsh", "Rsh", "Sqrt"))
-	case "math/rand", "math/rand/v2":
-		first = method
+	case "math/rand", "math/rand/v2", module + "/sim":
+		first = s.drawsRandom()
 	case "encoding/binary":
 		if method && s.starts("Put") {
 			return 1
@@ -126,6 +128,10 @@ func (s symbol) written() int {
 		return 0
 	}
 	return -1
+}
+
+func (s symbol) drawsRandom() bool {
+	return within(s.Package, "math/rand") && s.Receiver != "" || s.Package == module+"/sim" && s.Receiver == "Rand"
 }
 
 // invokes lists the methods that an opaque function calls on its interface arguments.

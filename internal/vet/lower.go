@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"cmp"
 	"go/ast"
 	"go/constant"
 	"go/token"
@@ -22,6 +23,9 @@ type lowerer struct {
 func (s *summarizer) lower(fn *ssa.Function) *function {
 	l := &lowerer{summarizer: s, out: &function{Symbol: s.refer(fn)}, slots: map[ssa.Value]slot{}}
 	wrapper := isWrapper(fn)
+	if !wrapper {
+		l.at = positionOf(s.fset, fn.Pos())
+	}
 	switch syntax := fn.Syntax().(type) {
 	case *ast.FuncDecl:
 		if !wrapper {
@@ -42,7 +46,7 @@ func (s *summarizer) lower(fn *ssa.Function) *function {
 	for _, block := range fn.Blocks {
 		for _, instruction := range block.Instrs {
 			if pos := instruction.Pos(); pos.IsValid() && !wrapper {
-				l.at = positionOf(s.fset, pos)
+				l.at = positionOf(s.fset, cmp.Or(s.callStarts[pos], pos))
 			}
 			l.instruction(instruction)
 		}
@@ -132,22 +136,12 @@ func (l *lowerer) instruction(instruction ssa.Instruction) {
 			l.box(v, v.X)
 		}
 		l.move(v, v.X)
-	case *ssa.ChangeInterface:
-		l.move(v, v.X)
-	case *ssa.Convert:
-		l.move(v, v.X)
-	case *ssa.MultiConvert:
-		l.move(v, v.X)
-	case *ssa.SliceToArrayPointer:
-		l.move(v, v.X)
+	case *ssa.ChangeInterface, *ssa.Convert, *ssa.MultiConvert, *ssa.SliceToArrayPointer, *ssa.Index, *ssa.IndexAddr:
+		l.move(v.(ssa.Value), *v.Operands(nil)[0])
 	case *ssa.Slice:
 		if !isZero(v.Max) {
 			l.move(v, v.X)
 		}
-	case *ssa.Index:
-		l.move(v, v.X)
-	case *ssa.IndexAddr:
-		l.move(v, v.X)
 	case *ssa.Phi:
 		for _, edge := range v.Edges {
 			l.move(v, edge)
@@ -218,7 +212,8 @@ func (l *lowerer) box(dst, src ssa.Value) {
 
 func (l *lowerer) call(instruction ssa.CallInstruction) {
 	call := instruction.Common()
-	o := op{Args: l.slotsOf(call.Args), Text: firstString(call.Args)}
+	o := op{Args: l.slotsOf(call.Args)}
+	o.Text, o.PassesText = firstString(call.Args)
 	if result := instruction.Value(); result != nil {
 		o.Dst = l.slot(result)
 	}
@@ -246,13 +241,17 @@ func (l *lowerer) call(instruction ssa.CallInstruction) {
 	l.emit(o)
 }
 
-func firstString(args []ssa.Value) string {
+func firstString(args []ssa.Value) (text string, isParameter bool) {
 	for _, arg := range args {
 		if c, ok := arg.(*ssa.Const); ok && c.Value != nil && c.Value.Kind() == constant.String {
-			return constant.StringVal(c.Value)
+			return constant.StringVal(c.Value), false
+		}
+		if isBasic(arg.Type(), types.IsString) {
+			_, isParameter = arg.(*ssa.Parameter)
+			break
 		}
 	}
-	return ""
+	return "", isParameter
 }
 
 func (l *lowerer) builtin(name string, args []ssa.Value, dst slot) {

@@ -1,39 +1,78 @@
 package vet
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
 
 func (s *solver) findings() []finding {
-	var all []finding
-	seen := map[*function]bool{}
+	r := reporter{solver: s, blamed: map[blame]bool{}}
 	for _, f := range s.stepped {
-		if seen[f.fn] {
-			continue
-		}
-		seen[f.fn] = true
 		for _, hazard := range f.fn.Hazards {
-			hazard.Trail = f.trail()
-			all = append(all, hazard)
+			r.report(f, hazard)
 		}
 	}
 	for _, c := range s.calls {
 		if kind, message := c.callee.hazard(); kind != "" {
-			all = append(all, c.finding(kind, message))
+			r.reportAt(c.site, kind, message)
 		}
 	}
 	for _, w := range s.writes {
 		if target := w.outlived(); target != nil {
-			all = append(all, w.describe(target))
+			kind, message := w.describe(target)
+			r.reportAt(w.site, kind, message)
 		}
 	}
-	return append(all, s.unseen()...)
+	return append(r.found, s.unseen()...)
 }
 
-func (s site) finding(kind kind, message string) finding {
-	s = s.written()
-	return finding{At: s.op.At, Kind: kind, Message: message, Trail: s.frame.trail()}
+type reporter struct {
+	*solver
+	found  []finding
+	blamed map[blame]bool
+}
+
+type blame struct {
+	frame *frame
+	kind  kind
+}
+
+func (r *reporter) reportAt(at site, kind kind, message string) {
+	r.report(at.frame, finding{At: at.written().op.At, Kind: kind, Message: message})
+}
+
+// report moves a finding in borrowed code to the user's calls that lead there,
+// where it can be mended or silenced.
+func (r *reporter) report(in *frame, f finding) {
+	if !r.borrowed[in.fn] {
+		f.Trail = in.trail()
+		r.found = append(r.found, f)
+		return
+	}
+	if f.Kind == kindFixed {
+		// Another module's arithmetic is the same on every machine, right or wrong.
+		return
+	}
+	moved := fmt.Sprintf("in %s at %s: %s", in.fn.Title, f.At.short(), f.Message)
+	for queue := []*frame{in}; len(queue) > 0; queue = queue[1:] {
+		current := queue[0]
+		if r.blamed[blame{current, f.Kind}] {
+			continue
+		}
+		r.blamed[blame{current, f.Kind}] = true
+		if current.root != "" {
+			at := site{current.caller, current.via}.written().op.At
+			r.found = append(r.found, finding{At: at, Kind: f.Kind, Message: moved, Trail: current.trail()})
+		}
+		for _, caller := range current.callers {
+			if r.borrowed[caller.frame.fn] {
+				queue = append(queue, caller.frame)
+			} else {
+				r.found = append(r.found, finding{At: caller.written().op.At, Kind: f.Kind, Message: moved, Trail: caller.frame.trail()})
+			}
+		}
+	}
 }
 
 func (f *frame) trail() string {
@@ -91,15 +130,15 @@ func (o *object) String() string {
 	return "a value kept since definition, at " + o.made.At.short()
 }
 
-func (w write) describe(target *object) finding {
-	if within(w.by.Package, "math/rand") {
-		return w.finding(kindRandom, w.by.String()+" draws from a generator outside the world, in "+target.String()+randAdvice)
+func (w write) describe(target *object) (kind, string) {
+	if w.by.drawsRandom() {
+		return kindRandom, w.by.String() + " draws from a generator outside the world, in " + target.String() + randAdvice
 	}
 	message := "write to " + target.String()
 	if w.by.Name != "" {
 		message = w.by.String() + " writes to " + target.String()
 	}
-	return w.finding(kindWrite, message+", which no rollback restores; keep it in a sim.Singleton or sim.Table, or in a variable of the system's own")
+	return kindWrite, message + ", which no rollback restores; keep it in a sim.Singleton or sim.Table, or in a variable of the system's own"
 }
 
 // unseen reports the registrations whose function could not be traced, so that none goes unchecked in silence.

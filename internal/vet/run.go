@@ -53,7 +53,7 @@ func runIn(ctx context.Context, dir string, patterns []string, stdout io.Writer)
 	}
 	if roots == 0 && len(findings) == 0 {
 		return false, fmt.Errorf("found no system or set-up in %q, so nothing was checked; "+
-			"name the package that gives its functions to Game.System, or use ./...", strings.Join(patterns, " "))
+			"name the package that gives its functions to Game.System, or use ./... for all of them", strings.Join(patterns, " "))
 	}
 	return len(findings) > 0, nil
 }
@@ -73,7 +73,7 @@ func load(ctx context.Context, dir string, patterns []string) ([]*summary, error
 		return nil, err
 	}
 	if len(named) == 0 {
-		return nil, fmt.Errorf("no package matches %q; run this in the game's module, and name a folder such as . or ./...", strings.Join(patterns, " "))
+		return nil, fmt.Errorf("no package matches %q; run this in the game's module, and name a folder, or ./... for all of them", strings.Join(patterns, " "))
 	}
 	var followed []string
 	for p := range packages.Postorder(named) {
@@ -91,7 +91,7 @@ func load(ctx context.Context, dir string, patterns []string) ([]*summary, error
 	if len(followed) == 0 {
 		return nil, nil
 	}
-	config.Mode = packages.LoadSyntax
+	config.Mode = packages.LoadSyntax | packages.NeedModule
 	parsed, err := loadClean(config, followed)
 	if err != nil {
 		return nil, err
@@ -100,6 +100,7 @@ func load(ctx context.Context, dir string, patterns []string) ([]*summary, error
 	summaries := make([]*summary, len(parsed))
 	for i, p := range parsed {
 		summaries[i] = summarize(p.Fset, p.Types, p.Syntax, p.TypesInfo)
+		summaries[i].Borrowed = p.Module != nil && p.Module.Version != "" && (p.Module.Replace == nil || p.Module.Replace.Version != "")
 	}
 	return summaries, nil
 }

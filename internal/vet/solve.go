@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+const maxDetour = 3
+
 // object is all that one op allocates for one caller, or a package variable.
 type object struct {
 	// made is nil for what callers outside the checked code pass in.
@@ -25,8 +27,12 @@ type frame struct {
 	// caller and via are the first call to get here.
 	caller *frame
 	via    *op
+	// callers is kept in a step, for borrowed code.
+	callers []site
 	// root names the system, set-up or callback, in its first frame.
-	root  string
+	root string
+	// depth counts the bystanders that have called each other to get here.
+	depth int
 	nodes []node
 }
 
@@ -48,6 +54,11 @@ type solver struct {
 	graph
 	packages  []*summary
 	functions map[symbol]*function
+	borrowed  map[*function]bool
+	// A bystander's package does not import sim, however indirectly. At definition
+	// only maxDetour calls of them are followed: enough for constructors and
+	// containers, and not for all of a compiler that main happens to use.
+	bystander map[*function]bool
 	generic   map[string][]method
 	globals   map[symbol]*object
 	objects   map[objectKey]*object
@@ -67,12 +78,12 @@ func newSolver(packages []*summary) *solver {
 	s := &solver{
 		packages: packages, functions: map[symbol]*function{}, generic: map[string][]method{},
 		globals: map[symbol]*object{}, objects: map[objectKey]*object{}, frames: map[frameKey]*frame{},
-		visited: map[visit]bool{}, outside: &object{content: new(node)},
+		borrowed: map[*function]bool{}, bystander: map[*function]bool{}, visited: map[visit]bool{}, outside: &object{content: new(node)},
 		returned: &object{made: &op{Code: opIterator}, inStep: true, content: new(node)},
 	}
 	for _, p := range packages {
 		for _, fn := range p.Functions {
-			s.functions[fn.Symbol] = fn
+			s.functions[fn.Symbol], s.borrowed[fn] = fn, p.Borrowed
 		}
 		for _, m := range p.TypeArgMethods {
 			known := s.generic[m.Symbol.Name]
@@ -102,6 +113,7 @@ func (s *solver) solve(ctx context.Context) error {
 	}
 	for _, p := range s.packages {
 		for _, fn := range p.Functions {
+			s.bystander[fn] = !defines[p.Path]
 			if fn.Declared && (defines[p.Path] || fn.Title == "") {
 				s.enter(fn, nil)
 			}
@@ -124,6 +136,9 @@ func (s *solver) frame(key frameKey, from site, root string) *frame {
 	}
 	f := &frame{frameKey: key, caller: from.frame, via: from.op, root: root, nodes: make([]node, key.fn.Slots)}
 	s.frames[key] = f
+	if from.frame != nil && s.bystander[key.fn] {
+		f.depth = from.frame.depth + 1
+	}
 	s.facts += key.fn.Slots
 	if key.inStep {
 		s.stepped = append(s.stepped, f)
@@ -207,7 +222,7 @@ func (s *solver) apply(f *frame, o *op) {
 		for i, arg := range o.Args {
 			s.flow(closure.content, part(i), f.node(arg), "")
 		}
-		if fn := s.functions[o.Callee]; fn != nil && !f.inStep && f.site == nil && !fn.Declared {
+		if fn := s.functions[o.Callee]; fn != nil && !f.inStep && f.site == nil && !fn.Declared && !s.bystander[fn] {
 			s.enter(fn, closure)
 		}
 	case opBox, opIterator:

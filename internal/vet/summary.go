@@ -12,8 +12,10 @@ import (
 
 // summary is all that the solver needs of a package. Its fields are exported for gob.
 type summary struct {
-	Path      string
-	Imports   []string
+	Path    string
+	Imports []string
+	// Borrowed marks a package of another module, which the user cannot edit.
+	Borrowed  bool
 	Functions []*function
 	// TypeArgMethods are what a call on a type parameter may run.
 	TypeArgMethods []method
@@ -73,10 +75,12 @@ type op struct {
 	From, To path
 	Args     []slot
 	Callee   symbol
-	// Text is also a call's first constant string, which names a system.
-	Text    string
-	Methods []method
-	At      position
+	// Text is also a call's first string, if it is constant, which names a system.
+	Text string
+	// PassesText marks a call whose first string comes from the function's own caller.
+	PassesText bool
+	Methods    []method
+	At         position
 }
 
 // method is a member of a type's method set.
@@ -84,6 +88,8 @@ type method struct {
 	Symbol symbol
 	// Abstract marks the method of an interface, embedded or not.
 	Abstract bool
+	// Generic marks the method of a type parameter.
+	Generic bool
 	// Route leads from a value to the receiver, through embedded fields.
 	Route []op
 }
@@ -99,12 +105,15 @@ type summarizer struct {
 	carries map[types.Type]bool
 	// bare holds the package's fixed.Num constants that were declared as plain numbers.
 	bare map[types.Object]bool
+	// callStarts maps a call's bracket, which is where SSA places it, to its start.
+	callStarts map[token.Pos]token.Pos
 }
 
 func summarize(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *types.Info) *summary {
 	s := &summarizer{
 		summary: &summary{Path: pkg.Path()}, fset: fset, info: info, pkg: pkg,
 		queued: map[*ssa.Function]bool{}, carries: map[types.Type]bool{}, bare: map[types.Object]bool{},
+		callStarts: map[token.Pos]token.Pos{},
 	}
 	program := ssa.NewProgram(fset, 0)
 	for _, imported := range pkg.Imports() {
@@ -122,14 +131,20 @@ func summarize(fset *token.FileSet, pkg *types.Package, files []*ast.File, info 
 		s.readSilences(fset, file)
 		s.readBareConstants(file)
 		s.readTypeArguments(file)
+		for node := range ast.Preorder(file) {
+			if call, ok := node.(*ast.CallExpr); ok {
+				s.callStarts[call.Lparen] = call.Pos()
+			}
+		}
 		for _, decl := range file.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok {
 				s.enqueue(program.FuncValue(info.Defs[decl.Name].(*types.Func)))
 			}
 		}
 	}
-	for i := 0; i < len(s.queue); i++ {
-		s.Functions = append(s.Functions, s.lower(s.queue[i]))
+	// Lowering a function queues its closures.
+	for len(s.Functions) < len(s.queue) {
+		s.Functions = append(s.Functions, s.lower(s.queue[len(s.Functions)]))
 	}
 	return s.summary
 }
@@ -209,7 +224,7 @@ func methodsOf(t types.Type) []method {
 	for selection := range types.NewMethodSet(t).Methods() {
 		fn := selection.Obj().(*types.Func)
 		receiver := fn.Signature().Recv().Type()
-		m := method{Symbol: symbolOf(fn), Abstract: types.IsInterface(receiver)}
+		m := method{Symbol: symbolOf(fn), Abstract: types.IsInterface(receiver), Generic: isTypeParam(t)}
 		current, indirect := pointee(t)
 		for _, index := range selection.Index()[:len(selection.Index())-1] {
 			field, isPointer := pointee(current.Underlying().(*types.Struct).Field(index).Type())
