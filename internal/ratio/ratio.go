@@ -7,6 +7,7 @@ package ratio
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 )
@@ -74,4 +75,12 @@ func (t *timer) sample() {
 func (t *timer) typical() float64 {
 	slices.Sort(t.samples)
 	return t.samples[len(t.samples)/10]
+}
+
+// Sizes runs a benchmark at 100, 10,000 and 100,000 entities. Targets are set for 10,000.
+func Sizes(b *testing.B, run func(b *testing.B, entities int)) {
+	b.Helper()
+	for _, entities := range []int{100, 10_000, 100_000} {
+		b.Run(strconv.Itoa(entities), func(b *testing.B) { run(b, entities) })
+	}
 }

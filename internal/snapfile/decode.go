@@ -15,6 +15,9 @@ import (
 	"github.com/sameframe/sameframe/internal/schema"
 )
 
+// Looks reports whether data starts like a snapshot.
+func Looks(data []byte) bool { return bytes.Contains(data[:min(len(data), 64)], []byte(format)) }
+
 // Decode checks a snapshot and returns its image.
 func Decode(data []byte) (*core.Image, error) {
 	if len(data) > MaxSize {
@@ -22,7 +25,7 @@ func Decode(data []byte) (*core.Image, error) {
 	}
 	body := len(data) - checksumSize
 	if body < 0 || data[body] != msgpcode.Uint64 || binary.BigEndian.Uint64(data[body+1:]) != xxh3.Hash(data[:body]) {
-		if !bytes.Contains(data[:min(len(data), 64)], []byte(format)) {
+		if !Looks(data) {
 			return nil, fmt.Errorf("%w, or is no snapshot: it does not start like one", ErrDamaged)
 		}
 		return nil, fmt.Errorf("%w: its checksum is wrong, so it was cut short or changed; get another copy", ErrDamaged)

@@ -51,8 +51,8 @@ func Show(w *sim.World) []Shown {
 	return all
 }
 
-// recorded captures an image as the recording's build would have shown it.
-func recorded(m *manifest.Manifest, image *core.Image) (Capture, error) {
+// Recorded captures an image as the recording's build would have shown it.
+func Recorded(m *manifest.Manifest, image *core.Image) (Capture, error) {
 	data, err := snapfile.Encode(image)
 	c := Capture{Tick: sim.Tick(image.Tick), Snapshot: data}
 	// If the recorded sheets cannot play these rows, the state alone has to tell the story.

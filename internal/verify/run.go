@@ -181,7 +181,7 @@ func (v *run) compare(record *replayfile.Record) error {
 	if err != nil || image == nil {
 		return err
 	}
-	want, err := recorded(&v.reader.Header.Manifest, image)
+	want, err := Recorded(&v.reader.Header.Manifest, image)
 	if err != nil {
 		return err
 	}

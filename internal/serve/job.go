@@ -1,0 +1,204 @@
+package serve
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/protocol"
+	"github.com/sameframe/sameframe/internal/record"
+	"github.com/sameframe/sameframe/internal/replayfile"
+	"github.com/sameframe/sameframe/internal/say"
+	"github.com/sameframe/sameframe/internal/verify"
+	"github.com/sameframe/sameframe/replay"
+	"github.com/sameframe/sameframe/sim"
+)
+
+// timelineEntities is how many entities a timeline shows unasked.
+const timelineEntities = 8
+
+// job is one request about one game.
+type job struct {
+	*protocol.Request
+	server *server
+	game   *sim.Game
+	body   io.Reader
+	reply  *protocol.Reply
+}
+
+func (j *job) open() (*replayfile.Reader, error) {
+	j.server.pulse.start(j.game)
+	return replayfile.Open(j.body)
+}
+
+func (j *job) verify() error {
+	r, err := j.open()
+	if err != nil {
+		return err
+	}
+	outcome, err := verify.Run(j.game, r, verify.Options{Rollback: j.Rollback, Watch: j.server.pulse.watch})
+	j.reply.Outcome = &outcome
+	return err
+}
+
+// play simulates from the start, and visits each tick until told to stop.
+func (j *job) play(visit func(s *verify.Subject, record *replayfile.Record) (more bool)) error {
+	r, err := j.open()
+	if err != nil {
+		return err
+	}
+	s, err := verify.Start(j.game, r)
+	if err != nil {
+		return err
+	}
+	j.server.pulse.follow(s.World)
+	for record := s.First(); visit(s, record); {
+		if record, err = r.Next(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if failure := verify.Step(s.World, record.Inputs); failure != nil {
+			return failure
+		}
+	}
+	return nil
+}
+
+func (j *job) probe() error {
+	p := &protocol.TickProbe{Matches: true}
+	var failed error
+	stage := func(w *sim.World, system string) {
+		c, err := verify.Take(w)
+		p.Stages, failed = append(p.Stages, protocol.Stage{System: system, Capture: c}), errors.Join(failed, err)
+	}
+	err := j.play(func(s *verify.Subject, record *replayfile.Record) bool {
+		if state, playback := s.Differs(record); state || playback {
+			p.Matches = false
+		}
+		switch {
+		case record.Tick == j.Tick-1:
+			stage(s.World, "")
+			(*core.World)(s.World).Watch(func(system string) { stage(s.World, system) })
+		case record.Tick == j.Tick:
+			if len(p.Stages) <= 1 {
+				stage(s.World, protocol.SetupStage)
+			}
+			j.reply.Probe = p
+		}
+		return record.Tick < j.Tick
+	})
+	if err == nil && j.reply.Probe == nil {
+		err = fmt.Errorf("the replay has no tick %d", j.Tick)
+	}
+	return errors.Join(err, failed)
+}
+
+func (j *job) timeline() error {
+	return j.play(func(s *verify.Subject, record *replayfile.Record) bool {
+		if record.Tick >= j.Tick {
+			m := protocol.Moment{Tick: record.Tick, Inputs: slices.Clone(record.Inputs)}
+			for i, shown := range verify.Show(s.World) {
+				if i < timelineEntities || slices.Contains(j.Entities, shown.Entity) {
+					m.Shown = append(m.Shown, shown)
+				}
+			}
+			j.reply.Timeline = append(j.reply.Timeline, m)
+		}
+		return record.Tick < j.Until
+	})
+}
+
+func (j *job) trace() error {
+	out := bufio.NewWriterSize(j.server, 64<<10)
+	err := j.play(func(s *verify.Subject, record *replayfile.Record) bool {
+		if state, playback := s.Differs(record); (state || playback) && j.reply.Warning == "" {
+			j.reply.Warning = parted(record.Tick)
+		}
+		for _, shown := range verify.Show(s.World) {
+			line := fmt.Sprintf("%d\t%v\t%s\t%s\t%d\t%v\n",
+				record.Tick, core.EntityFromBits(shown.Entity), say.Text(shown.Sheet), say.Text(shown.Tag), shown.Frame, shown.Time)
+			// Whole lines only: a character split between two messages would not survive JSON.
+			if out.Available() < len(line) {
+				_ = out.Flush()
+			}
+			_, _ = out.WriteString(line)
+		}
+		return true
+	})
+	return errors.Join(err, out.Flush())
+}
+
+func parted(tick sim.Tick) string {
+	return fmt.Sprintf("this build parts from the recording at tick %d; what is shown from there on is its own state", tick)
+}
+
+func (j *job) inspect() error {
+	data, err := io.ReadAll(j.body)
+	if err != nil {
+		return err
+	}
+	j.server.pulse.start(j.game)
+	p, err := replay.NewPlayer(j.game, bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	j.server.pulse.follow(p.World())
+	err = p.Seek(j.Tick)
+	if d, ok := errors.AsType[*replay.Divergence](err); ok {
+		j.reply.Warning = parted(d.Tick)
+	} else if err != nil {
+		return err
+	}
+	c, err := verify.Take(p.World())
+	j.reply.Capture = &c
+	return err
+}
+
+func (j *job) record() error {
+	w, err := j.startingWorld()
+	if failure, ok := errors.AsType[*sim.PanicError](err); ok {
+		j.reply.Update = &record.Update{Recording: record.Recording{Panic: verify.PanicFinding(failure)}}
+		return nil
+	} else if err != nil {
+		return err
+	}
+	j.server.pulse.follow(w)
+	inputs := j.Runs.Each(w.Players())
+	if j.BotTicks > 0 {
+		inputs = record.Bots(w, w.Match().Seed, j.BotTicks)
+	}
+	recording, err := record.Play(w, inputs)
+	j.reply.Update = &record.Update{Recording: recording}
+	return err
+}
+
+func (j *job) startingWorld() (*sim.World, error) {
+	if j.Match != nil {
+		j.server.pulse.start(j.game)
+		return j.game.NewWorld(sim.Match(*j.Match))
+	}
+	r, err := j.open()
+	if err != nil {
+		return nil, err
+	}
+	s, err := verify.Start(j.game, r)
+	if err != nil {
+		return nil, err
+	}
+	return s.World, nil
+}
+
+func (j *job) update() error {
+	r, err := j.open()
+	if err != nil {
+		return err
+	}
+	u, err := record.Again(j.game, r, j.server.pulse.follow)
+	j.reply.Update = &u
+	return err
+}

@@ -1,0 +1,98 @@
+package target
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// launcher is a command that starts a worker, or comes before its file.
+type launcher struct {
+	argv []string
+	// env is the whole environment, or nil for this process's.
+	env []string
+}
+
+// Unavailable is why a target cannot run on this machine.
+type Unavailable struct {
+	// Reason says how to get what is missing.
+	Reason string
+}
+
+func (u *Unavailable) Error() string { return u.Reason }
+
+// prefixes lists the ways to run a worker here, in the order to try them.
+func (s Spec) prefixes(goRoot string) ([]launcher, error) {
+	switch {
+	case s.Remote != nil && (s.OS == "windows" || s.Arch == "wasm"):
+		return nil, &Unavailable{"an ssh target needs a Unix-like system; run replaycheck on that machine instead"}
+	case s.Remote != nil:
+		return needs("needs an OpenSSH client on PATH", "ssh")
+	case s.OS == runtime.GOOS && s.Arch == runtime.GOARCH:
+		return []launcher{{}}, nil
+	case s.platform() == "wasip1/wasm":
+		self, err := os.Executable()
+		return []launcher{{argv: []string{self, WasmVerb}}}, err
+	case s.platform() == "js/wasm":
+		found, err := needs("needs Node.js (apt-get install nodejs)", "node", "nodejs")
+		for i := range found {
+			found[i].argv = append(found[i].argv, "--stack-size=8192", filepath.Join(goRoot, "lib", "wasm", "wasm_exec_node.js"))
+			// Go's js port has room for only a few kilobytes of environment.
+			found[i].env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}
+		}
+		return found, err
+	case s.platform() == "windows/amd64" && runtime.GOOS != "windows":
+		found, err := needs("needs Wine 9 or later", "wine", "wine64")
+		for i := range found {
+			found[i].env = append(os.Environ(), "WINEDEBUG=-all")
+		}
+		return found, err
+	case s.OS == "linux" && runtime.GOOS == "linux":
+		return s.linuxPrefixes()
+	case s.OS == runtime.GOOS && (s.Arch == "386" || s.Arch == "amd64"):
+		return []launcher{{}}, nil
+	}
+	return nil, &Unavailable{fmt.Sprintf("cannot run on %s; name another machine with %s=ssh://user@host", Native(), s)}
+}
+
+func (s Spec) linuxPrefixes() ([]launcher, error) {
+	machine := s.Arch
+	if other, ok := map[string]string{
+		"amd64": "x86_64", "386": "i386", "arm64": "aarch64", "loong64": "loongarch64", "mipsle": "mipsel", "mips64le": "mips64el",
+	}[s.Arch]; ok {
+		machine = other
+	}
+	found, err := needs("needs qemu-user (apt-get install qemu-user)", "qemu-"+machine, "qemu-"+machine+"-static")
+	if runtime.GOARCH == "amd64" && s.Arch == "386" {
+		return append([]launcher{{}}, found...), nil
+	}
+	return found, err
+}
+
+// needs finds the first of some programs.
+func needs(reason string, programs ...string) ([]launcher, error) {
+	for _, program := range programs {
+		if path, err := exec.LookPath(program); err == nil {
+			return []launcher{{argv: []string{path}}}, nil
+		}
+	}
+	return nil, &Unavailable{reason}
+}
+
+// cannotStart explains a worker that never said hello.
+func (s Spec) cannotStart(err error) error {
+	text := err.Error()
+	switch {
+	case strings.Contains(text, "bcryptprimitives.dll"):
+		return &Unavailable{"needs Wine 9 or later, as this one lacks the bcryptprimitives.dll that Go programs use"}
+	case s.Remote != nil:
+		return fmt.Errorf("%w\ncheck that %s is a %s machine, and that programs may run from its temporary folder", err, s.Remote, s.platform())
+	case errors.Is(err, errNoLaunch) || s.OS == "windows" && runtime.GOOS != "windows" && !strings.Contains(text, "goroutine "):
+		return &Unavailable{"does not start here: " + text}
+	}
+	return err
+}
