@@ -1,0 +1,93 @@
+package render
+
+import (
+	"errors"
+
+	"github.com/sameframe/sameframe/netplay"
+	"github.com/sameframe/sameframe/sim"
+)
+
+// OnlineMatch is a [Source] that updates a netplay session. It shows the
+// confirmed world, so nothing that is seen or heard is ever taken back. The
+// error that ends the session leaves the last world on screen.
+type OnlineMatch struct {
+	// OnEvent gets every event of the session, such as a player leaving or a guess being cancelled.
+	OnEvent func(netplay.Event)
+
+	session   *netplay.Session
+	tickRate  int
+	predicted bool
+	err       error
+}
+
+// Online returns a source that shows the confirmed world of a session of g.
+func Online(g *sim.Game, session *netplay.Session) *OnlineMatch {
+	if g == nil || session == nil {
+		panic("render: an online match needs a game and a session; check the error of netplay.Host, Join or Watch")
+	}
+	return &OnlineMatch{session: session, tickRate: g.Config().Rate}
+}
+
+// Predicted is [Online] with the feel of classic rollback: it shows the present,
+// where remote inputs are guesses. An event still comes once, but as soon as it
+// is guessed, so it may not turn out to have happened.
+func Predicted(g *sim.Game, session *netplay.Session) *OnlineMatch {
+	m := Online(g, session)
+	m.predicted = true
+	session.Predicted() // The first call turns announcements on.
+	return m
+}
+
+// Session returns the session, for its statistics and controls. The runner calls its Update.
+func (m *OnlineMatch) Session() *netplay.Session { return m.session }
+
+// World implements [Source].
+func (m *OnlineMatch) World() *sim.World {
+	if m.predicted {
+		return m.session.Predicted()
+	}
+	return m.session.Confirmed()
+}
+
+// Err implements [Source].
+func (m *OnlineMatch) Err() error { return m.err }
+
+// Close implements [Source].
+func (m *OnlineMatch) Close() error { return m.session.Close() }
+
+func (m *OnlineMatch) rate() int { return m.tickRate }
+
+func (m *OnlineMatch) advance(r *Runner) error {
+	if m.err != nil {
+		return nil
+	}
+	var inputs []sim.Input
+	if r.Input != nil {
+		inputs = r.Input(m.World())
+	}
+	events, err := m.session.Update(inputs...)
+	m.err = err
+	delivery := netplay.Confirmed
+	if m.predicted {
+		delivery = netplay.Announced
+	}
+	for _, e := range events {
+		if m.OnEvent != nil {
+			m.OnEvent(e)
+		}
+		switch e.Kind {
+		case netplay.Started:
+			r.jump(m.World())
+			r.tick = e.Tick
+		case delivery:
+			r.emit(e.Emission)
+		}
+	}
+	if w := m.World(); w != nil {
+		r.reach(w)
+	}
+	if errors.Is(err, netplay.ErrClosed) {
+		return nil // The game closed it, and needs no telling.
+	}
+	return err
+}

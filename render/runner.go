@@ -1,0 +1,189 @@
+package render
+
+import (
+	"errors"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/pace"
+	"github.com/sameframe/sameframe/sim"
+)
+
+// Source is a match that a [Runner] shows: a [*LocalMatch], an [*OnlineMatch] or a [*ReplayMatch].
+type Source interface {
+	// World returns the world to draw. It is nil until an online match starts. Only read it.
+	World() *sim.World
+	// Err returns the latest thing that went wrong, or nil.
+	Err() error
+	// Close ends the match and completes its recording. It closes no file or socket.
+	Close() error
+
+	rate() int
+	// advance lets the time of one tick pass.
+	advance(r *Runner) error
+}
+
+// Runner is an [ebiten.Game] that advances a match at its game's tick rate,
+// whatever the display's. Every field may be left out, and changed between frames.
+type Runner struct {
+	// Source is the match. While it is nil, as on a loading screen, only OnFrame and OnDraw are called.
+	Source Source
+	// Width and Height are the screen's size in the game's pixels. Zero follows the window.
+	Width, Height int
+	// Effects is advanced with each tick shown, and cleared on a jump.
+	Effects *Effects
+
+	// Input returns what each player at this machine holds for the next tick. w is
+	// the world shown, which is nil until an online match starts. A replay never
+	// calls it. Leave it nil for a spectator.
+	Input func(w *sim.World) []sim.Input
+	// OnFrame is called once a frame, before its ticks: the place for menus and
+	// package inpututil. Its error ends the run; [ebiten.Termination] does so quietly.
+	OnFrame func() error
+	// OnEvent gets each event of each tick shown, exactly once and in order. [On] is the typed form.
+	OnEvent func(sim.Emission)
+	// OnTick is called once for each tick by which the world shown has advanced,
+	// after its events. Where an online match makes several at once, w is at the last.
+	OnTick func(w *sim.World)
+	// OnJump is called when the world shown does not follow from the last one: at
+	// a new source, a rematch, a seek or a step back. Skipped ticks give no events.
+	OnJump func(w *sim.World)
+	// OnError is told once of each thing that goes wrong with the source, and the
+	// window stays open to say so. If it is nil, the error ends the run.
+	OnError func(error)
+	// OnDraw draws a frame. w is nil while there is no world.
+	OnDraw func(screen *ebiten.Image, w *sim.World)
+
+	handlers []func(sim.Emission)
+	clock    pace.Clock
+	// shown and tick are the source and tick that the game last heard of.
+	shown Source
+	tick  sim.Tick
+}
+
+// On has a runner call handle for each event of one type, as for [Runner.OnEvent].
+func On[T any](r *Runner, event *sim.Event[T], handle func(T)) {
+	r.handlers = append(r.handlers, func(m sim.Emission) {
+		if value, ok := event.From(m); ok {
+			handle(value)
+		}
+	})
+}
+
+// Run opens the window, and returns when it closes. It then closes the source.
+// Like [ebiten.RunGame], it can be called once, from the main goroutine.
+func (r *Runner) Run() (err error) {
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	defer func() {
+		if r.Source != nil {
+			if closeErr := r.Source.Close(); !errors.Is(err, closeErr) {
+				err = errors.Join(err, closeErr)
+			}
+		}
+	}()
+	return ebiten.RunGame(r)
+}
+
+// Update implements [ebiten.Game]. It makes as many ticks as the clock says are
+// due, and catches up on at most a quarter of a second.
+func (r *Runner) Update() error {
+	if r.OnFrame != nil {
+		if err := r.OnFrame(); err != nil {
+			return err
+		}
+	}
+	if r.Source == nil {
+		r.clock = pace.Clock{}
+		return nil
+	}
+	for range r.clock.Due(time.Now(), r.Source.rate()) {
+		if err := r.Step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Step lets the time of one tick pass, whatever the clock says: for tests, and
+// for a loop that keeps time itself.
+func (r *Runner) Step() error {
+	source := r.Source
+	if source == nil {
+		return nil
+	}
+	if source != r.shown {
+		r.shown = source
+		r.jump(source.World())
+	}
+	err := source.advance(r)
+	if err != nil && r.OnError != nil {
+		r.OnError(err)
+		return nil
+	}
+	return err
+}
+
+// Draw implements [ebiten.Game].
+func (r *Runner) Draw(screen *ebiten.Image) {
+	var w *sim.World
+	if r.Source != nil {
+		w = r.Source.World()
+	}
+	if r.OnDraw != nil {
+		r.OnDraw(screen, w)
+	}
+}
+
+// Layout implements [ebiten.Game].
+func (r *Runner) Layout(windowWidth, windowHeight int) (width, height int) {
+	if r.Width > 0 && r.Height > 0 {
+		return r.Width, r.Height
+	}
+	return windowWidth, windowHeight
+}
+
+func (r *Runner) jump(w *sim.World) {
+	if r.Effects != nil {
+		r.Effects.Clear()
+	}
+	if w == nil {
+		return
+	}
+	r.tick = w.Tick()
+	if r.OnJump != nil {
+		r.OnJump(w)
+	}
+}
+
+func (r *Runner) emit(m sim.Emission) {
+	if r.OnEvent != nil {
+		r.OnEvent(m)
+	}
+	for _, handle := range r.handlers {
+		handle(m)
+	}
+}
+
+// stepped tells the game of the tick that w has just made.
+func (r *Runner) stepped(w *sim.World) {
+	(*core.World)(w).EachEvent(func(kind int, data []byte) {
+		r.emit(sim.Emission(core.NewEmission((*core.Game)(w.Game()), kind, data)))
+	})
+	r.tick = w.Tick() - 1
+	r.reach(w)
+}
+
+// reach tells the game of each tick up to w's.
+func (r *Runner) reach(w *sim.World) {
+	for r.tick < w.Tick() {
+		r.tick++
+		if r.Effects != nil {
+			r.Effects.Update(1 / float64(r.shown.rate()))
+		}
+		if r.OnTick != nil {
+			r.OnTick(w)
+		}
+	}
+}
