@@ -15,7 +15,7 @@ type progress struct {
 	head, confirmed, agreed sim.Tick
 	// claims are its digests for ticks that this peer has yet to confirm.
 	claims [64]claim
-	lead   sim.Tick
+	lead   int32
 	skew   int
 }
 
@@ -146,9 +146,11 @@ func (s *machine) acceptPlay(l *link, p *wire.Packet, newest bool) {
 		l.pausing = p.Status.Paused != 0
 	} else {
 		l.seated, l.interrupted = l.seated || p.Flags&wire.Seated != 0 && s.role == guest, false
+		// To this peer it was the host that fell silent.
+		p.Status.Silent &^= s.local
 		s.setStatus(p.Status, nil)
 	}
-	l.noteLead(m.head-p.Head, p.Lead)
+	s.noteLead(l, p, s.clock.now-l.heardAt)
 }
 
 // compare checks the peer's digest for a tick, if it gave one and this peer has its own.

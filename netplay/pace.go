@@ -1,6 +1,10 @@
 package netplay
 
-import "github.com/sameframe/sameframe/sim"
+import (
+	"time"
+
+	"github.com/sameframe/sameframe/internal/wire"
+)
 
 const (
 	// pacePeriod is the updates over which a reserve must go unused before it is given up.
@@ -42,24 +46,32 @@ func (p *pacer) steps(ready, window int) int {
 	return steps
 }
 
-// skewUnit is one tick of skew.
-const skewUnit = 256
+// A lead is counted in eighths of a tick, and a skew more finely, as it is an average.
+const (
+	leadUnit = 8
+	skewUnit = 128 * leadUnit
+)
 
-// noteLead updates how far this peer runs ahead of another. Each sees the other
-// late by the same latency, so half the difference of the two leads is the skew.
-func (p *progress) noteLead(mine, theirs sim.Tick) {
-	p.lead = min(max(mine, -mostAhead), mostAhead)
-	sample := int(p.lead-min(max(theirs, -mostAhead), mostAhead)) * skewUnit / 2
-	p.skew += (sample - p.skew) / 16
+// noteLead updates how far this peer runs ahead of another, from a packet that
+// waited for this update. Each sees the other late by the same latency, so half
+// the difference of the two leads is the skew.
+func (s *machine) noteLead(l *link, p *wire.Packet, waited time.Duration) {
+	const most = mostAhead * leadUnit
+	ticks := min(max(s.match.head-p.Head, -mostAhead), mostAhead)
+	l.lead = int32(ticks+1)*leadUnit - int32(min(waited, s.period)*leadUnit/s.period)
+	sample := int(l.lead-min(max(p.Lead, -most), most)) * (skewUnit / leadUnit) / 2
+	l.skew += (sample - l.skew) / 32
 }
 
 // shouldWait gives up one tick, now and then, while this peer is ahead of a player.
 func (s *machine) shouldWait() bool {
-	const tolerated, shortestGap, longestGap = skewUnit * 7 / 10, 6, 24
+	// Under half a tick, a wait would only put the other peer ahead.
+	const tolerated, shortestGap, longestGap = skewUnit * 6 / 10, 6, 24
 	skew := 0
 	for _, l := range s.links {
 		if l.seated {
-			skew = max(skew, l.skew)
+			noise := int(min(l.jitter, 4*s.period) * skewUnit / s.period / 4)
+			skew = max(skew, l.skew-noise)
 		}
 	}
 	if skew < tolerated || s.match.sinceWait <= max(longestGap*skewUnit/skew, shortestGap) {

@@ -73,8 +73,10 @@ type Packet struct {
 	Chunk      Chunk
 	Status     Status
 
-	// Head is the sender's present tick, and Lead how far that was ahead of the receiver's.
-	Head, Lead sim.Tick
+	// Head is the sender's present tick, and Lead how many eighths of a tick it
+	// was past the receiver's last packet when that came.
+	Head sim.Tick
+	Lead int32
 	// Digest covers both hashes of every tick up to Confirmed.
 	Confirmed sim.Tick
 	Digest    uint32
@@ -167,8 +169,8 @@ func (p *Packet) Parse(body []byte) bool {
 }
 
 func (p *Packet) parsePlay(r *reader) {
-	p.Head = r.within(int64(r.number()), 0)
-	p.Lead = r.within(r.signed(), -sim.MaxTick)
+	p.Head = r.within(int64(r.number()))
+	p.Lead = int32(r.signed())
 	p.Confirmed = r.tick(p.Head)
 	p.Digest = uint32(r.byte()) | uint32(r.byte())<<8 | uint32(r.byte())<<16 | uint32(r.byte())<<24
 	p.Acked, p.Sent = Players(r.byte()), Players(r.byte())
@@ -233,10 +235,10 @@ func (r *reader) signed() int64 {
 	return zigzag>>1 ^ -(zigzag & 1)
 }
 
-func (r *reader) tick(head sim.Tick) sim.Tick { return r.within(int64(head)+r.signed(), 0) }
+func (r *reader) tick(head sim.Tick) sim.Tick { return r.within(int64(head) + r.signed()) }
 
-func (r *reader) within(value int64, low sim.Tick) sim.Tick {
-	if value < int64(low) || value > int64(sim.MaxTick) {
+func (r *reader) within(value int64) sim.Tick {
+	if value < 0 || value > int64(sim.MaxTick) {
 		r.bad = true
 		return 0
 	}

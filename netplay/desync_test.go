@@ -1,0 +1,155 @@
+package netplay_test
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sameframe/sameframe/netplay"
+	"github.com/sameframe/sameframe/netplay/netsim"
+	"github.com/sameframe/sameframe/replay"
+	"github.com/sameframe/sameframe/sim"
+	"github.com/sameframe/sameframe/snapshot"
+)
+
+func desyncOf(t *testing.T, err error) *netplay.Desync {
+	t.Helper()
+	d, ok := errors.AsType[*netplay.Desync](err)
+	require.True(t, ok, "want a desync, got %v", err)
+	return d
+}
+
+func (tb *table) untilOver(peers ...*peer) {
+	tb.t.Helper()
+	for _, p := range peers {
+		tb.until(p.name+"'s session ends", func() bool { return p.err != nil })
+	}
+}
+
+func TestTrueDesyncsOnly(t *testing.T) {
+	tb := newTable(t, 1, netsim.Conditions{Latency: 150 * time.Millisecond})
+	seeded := tb.input
+	tb.input = func(player int, tick sim.Tick) sim.Input { return seeded(player, tick) | move }
+	a := tb.host(netplay.Options{Delay: new(0), DesyncDir: t.TempDir()})
+	b := tb.add("join", "B", build{faultAt: 900}, netplay.Options{Delay: new(0), DesyncDir: t.TempDir()})
+
+	tb.untilOver(a, b)
+
+	assert.Greater(t, a.arena.runs[1], 1, "tick 1 was guessed")
+	for i, p := range tb.peers {
+		d, other := desyncOf(t, p.err), tb.peers[1-i]
+		here, _ := p.match().at(900)
+		there, _ := other.match().at(900)
+		assert.Equal(t, sim.Tick(900), d.Tick)
+		assert.Equal(t, []int{1 - i}, d.Players)
+		assert.Equal(t, here.hashes, d.Local)
+		assert.Equal(t, there.hashes, d.Remote)
+		require.Len(t, d.Fields, 1)
+		want, _ := strconv.Atoi(d.Fields[0].Want)
+		got, _ := strconv.Atoi(d.Fields[0].Got)
+		assert.Equal(t, 1000*(1-2*i), got-want)
+		assert.Regexp(t, `^desync at tick 900 with player \d\n  entity 2\.1 fighter\.Damage: \d+ here, \d+ there\n  state hash`, d.Error())
+
+		read := func(name string) []byte {
+			data, err := os.ReadFile(filepath.Join(d.Dir, name))
+			require.NoError(t, err)
+			return data
+		}
+		fields, err := snapshot.Diff(read("local.snapshot"), read("remote.snapshot"))
+		require.NoError(t, err)
+		assert.Equal(t, d.Fields, fields)
+		_, err = replay.Verify(p.arena.game, bytes.NewReader(read("local.replay")), replay.Options{})
+		assert.NoError(t, err)
+		_, err = replay.Verify(other.arena.game, bytes.NewReader(read("local.replay")), replay.Options{})
+		assert.ErrorContains(t, err, "tick 900", "the replay shows the fault to the other build")
+		p.verifyRecording()
+	}
+}
+
+func TestDesyncIsTracedOnABadNetwork(t *testing.T) {
+	bad := netsim.Conditions{Latency: 75 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.25, Duplicate: 0.1}
+	for seed := range uint64(30) {
+		tb := newTable(t, seed, bad)
+		faulty, builds := int(seed%3), [3]build{{crowd: 500}, {crowd: 500}, {crowd: 500}}
+		builds[faulty].faultAt = 50
+		tb.add("host", "A", builds[0], netplay.Options{Match: sim.Match{Players: 3}})
+		tb.add("join", "B", builds[1], netplay.Options{})
+		tb.add("join", "C", builds[2], netplay.Options{})
+
+		tb.untilOver(tb.peers...)
+
+		for i, p := range tb.peers {
+			require.ErrorIs(t, p.err, netplay.ErrDesync, "seed %d, %s", seed, p.name)
+			require.ErrorContains(t, p.err, "desync at tick 50 ", "seed %d, %s", seed, p.name)
+			if i == 0 || i == faulty {
+				require.Len(t, desyncOf(t, p.err).Fields, 1, "seed %d, %s", seed, p.name)
+			}
+		}
+	}
+}
+
+func TestDesyncInSetup(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{}), tb.add("join", "B", build{crowd: 1}, netplay.Options{})
+
+	tb.untilOver(a, b)
+
+	assert.ErrorContains(t, a.err, "desync at tick 0 ")
+	assert.ErrorContains(t, b.err, "onlooker")
+}
+
+func TestDesyncOnTheLastTickIsNoFinish(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{Ticks: 50}), tb.add("join", "B", build{faultAt: 50}, netplay.Options{})
+
+	tb.untilOver(a, b)
+
+	for _, p := range tb.peers {
+		assert.Equal(t, sim.Tick(50), desyncOf(t, p.err).Tick)
+		assert.Empty(t, p.all(netplay.Finished))
+	}
+}
+
+func TestDesyncIsReportedIfThePeerVanishes(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{}), tb.add("join", "B", build{faultAt: 50}, netplay.Options{})
+	tb.until("B has told of tick 50", func() bool { return b.Stats().Confirmed == 50 })
+	b.stop()
+
+	tb.untilOver(a)
+
+	assert.ErrorContains(t, a.err, "desync at or soon after tick 50 with player 1")
+}
+
+func TestSpectatorsDesyncDoesNotStopThePlayers(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{Ticks: 400}), tb.join("B", netplay.Options{})
+	s := tb.add("watch", "S", build{faultAt: 100}, netplay.Options{})
+
+	tb.finish(a, b)
+
+	require.Len(t, a.all(netplay.SpectatorLeft), 1)
+	for _, err := range []error{s.err, a.all(netplay.SpectatorLeft)[0].Err} {
+		assert.Regexp(t, `(?s)desync at tick 100 .*fighter\.Damage`, desyncOf(t, err).Error())
+	}
+	assert.Zero(t, a.Stats().Stalls)
+}
+
+func TestUnsavedDesyncStillReports(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(file, nil, 0o666))
+	tb := newTable(t, 1, usual())
+	a := tb.host(netplay.Options{DesyncDir: file})
+	tb.add("join", "B", build{faultAt: 5}, netplay.Options{})
+
+	tb.untilOver(a)
+
+	assert.Regexp(t, `(?s)fighter\.Damage.*not saved`, a.err.Error())
+}
