@@ -14,6 +14,8 @@ type clock struct {
 	// buckets[t>>shift] is the frame in which that stretch of time begins.
 	buckets []int32
 	shift   uint8
+	// exact is true if no bucket holds more than one frame change.
+	exact bool
 }
 
 func newClock(frames []Frame) clock {
@@ -29,6 +31,7 @@ func newClock(frames []Frame) clock {
 	for total>>c.shift > Time(max(1024, 16*len(frames))) {
 		c.shift++
 	}
+	c.exact = 1<<c.shift <= shortest
 	c.buckets = make([]int32, (total-1)>>c.shift+1)
 	frame := int32(1)
 	for i := range c.buckets {

@@ -36,30 +36,64 @@ func Hash(w *sim.World) uint64 {
 	return xxh3.Hash(*digests)
 }
 
+// batch is the times of some rows. Finding all the times, then all the frames,
+// lets the processor work on several rows at once.
+type batch [32]struct {
+	timeline *Timeline
+	time     Time
+}
+
 func (l *library) writeShown(block []byte, owners []core.Entity, rows []playback, now sim.Tick) {
-	owners = owners[:len(rows)]
-	for i := range rows {
-		frame, time := l.shown(&rows[i], now)
-		out := (*[shownSize]byte)(block[i*shownSize:])
-		binary.LittleEndian.PutUint64(out[0:], owners[i].Bits())
-		binary.LittleEndian.PutUint32(out[8:], uint32(frame))
-		binary.LittleEndian.PutUint64(out[12:], uint64(time))
+	var b batch
+	for len(rows) > 0 {
+		n := min(len(rows), len(b))
+		for i := l.timeLooping(&b, rows[:n], 0, now); i < n; i = l.timeLooping(&b, rows[:n], i+1, now) {
+			c := l.cursor(&rows[i], now)
+			b[i].timeline = c.timeline
+			b[i].time, _ = c.at(now)
+		}
+		for i := b.writeSimple(block, owners[:n], 0); i < n; i = b.writeSimple(block, owners[:n], i+1) {
+			putShown(block, i, owners[i], b[i].timeline.FrameAt(b[i].time), b[i].time)
+		}
+		block, owners, rows = block[n*shownSize:], owners[n:], rows[n:]
 	}
 }
 
-// shown is FrameOf and TimeOf at once, with a straight path for a clip that is
-// simply looping.
-func (l *library) shown(row *playback, now sim.Tick) (int, Time) {
-	t := l.clips.find(row.Clip)
-	step, ticks := row.Speed.Scale(l.tickLength), now-max(row.Anchor, row.Thaw)
-	if row.Loop && !row.Paused && !row.Done && !t.finite && ticks >= 0 && step <= maxCycle/Time(sim.MaxTick) {
-		time := t.wrap(row.Phase + Time(ticks)*step)
-		at := t.onSheet(time)
-		if frame := t.clock.near(at); at < t.clock.ends[frame] {
-			return frame, time
+// timeLooping fills in rows for as long as they are simply looping, and returns
+// where it stopped. It calls nothing, so its values stay in registers.
+func (l *library) timeLooping(b *batch, rows []playback, from int, now sim.Tick) int {
+	for i := from; i < len(rows); i++ {
+		row := &rows[i]
+		t := l.clips.slots[l.clips.home(row.Clip)]
+		if t.clip != row.Clip || !row.Loop || row.Paused || row.Done || t.finite || row.Thaw > now {
+			return i
 		}
+		step := l.tickLength
+		if row.Speed != (Speed{1, 1}) {
+			if step = row.Speed.Scale(step); step > maxCycle/Time(sim.MaxTick) {
+				return i
+			}
+		}
+		b[i].timeline, b[i].time = t, t.wrap(row.Phase+Time(now-max(row.Anchor, row.Thaw))*step)
 	}
-	c := cursor{row, t, now, step}
-	time, _ := c.at(now)
-	return t.FrameAt(time), time
+	return len(rows)
+}
+
+// writeSimple is to frames what timeLooping is to times.
+func (b *batch) writeSimple(block []byte, owners []core.Entity, from int) int {
+	for i := from; i < len(owners); i++ {
+		t, time := b[i].timeline, b[i].time
+		if time >= min(t.period, t.cycle) || !t.clock.exact {
+			return i
+		}
+		putShown(block, i, owners[i], t.clock.near(t.onSheet(time)), time)
+	}
+	return len(owners)
+}
+
+func putShown(block []byte, i int, e core.Entity, frame int, time Time) {
+	out := block[i*shownSize : i*shownSize+shownSize : i*shownSize+shownSize]
+	binary.LittleEndian.PutUint64(out[0:], e.Bits())
+	binary.LittleEndian.PutUint32(out[8:], uint32(frame))
+	binary.LittleEndian.PutUint64(out[12:], uint64(time))
 }

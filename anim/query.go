@@ -124,8 +124,9 @@ func All(w *sim.World) iter.Seq2[sim.Entity, Shown] {
 			return
 		}
 		for e, row := range l.playbacks.All(w) {
-			frame, time := l.shown(row, w.Tick())
-			if !yield(e, Shown{row.Clip, frame, time}) {
+			c := l.cursor(row, w.Tick())
+			time, _ := c.at(c.now)
+			if !yield(e, Shown{row.Clip, c.timeline.FrameAt(time), time}) {
 				return
 			}
 		}

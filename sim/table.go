@@ -61,10 +61,11 @@ func (t *Table[T]) All(w *World) iter.Seq2[Entity, *T] {
 	return func(yield func(Entity, *T) bool) {
 		column := t.core().In(w.core())
 		segment, rest := column.First()
+		var dead core.Entity
 		for next := 0; ; next++ {
 			rows := segment.Rows[:len(segment.Owners)]
 			for i, e := range segment.Owners {
-				if e.Index() != 0 && !yield(Entity(e), &rows[i]) {
+				if e != dead && !yield(Entity(e), &rows[i]) {
 					return
 				}
 			}

@@ -70,10 +70,10 @@ func (c *Column[T]) Get(e Entity) *T {
 }
 
 func (c *Column[T]) find(e Entity) (*Entity, *T) {
-	if uint(e.index) >= uint(len(c.positions)) || c.positions[e.index] == 0 {
+	if uint(e.Index()) >= uint(len(c.positions)) || c.positions[e.Index()] == 0 {
 		return nil, nil
 	}
-	at, s := int(c.positions[e.index]-1), &c.main
+	at, s := int(c.positions[e.Index()]-1), &c.main
 	for i := 0; at >= len(s.Owners); i++ {
 		at -= len(s.Owners)
 		s = &c.spills[i]
@@ -107,11 +107,11 @@ func (c *Column[T]) spillWithRoom() *Segment[T] {
 }
 
 func (c *Column[T]) setPosition(e Entity, row int) {
-	if missing := int(e.index) + 1 - len(c.positions); missing > 0 {
-		c.positions = slices.Grow(c.positions, missing)[:e.index+1]
+	if missing := int(e.Index()) + 1 - len(c.positions); missing > 0 {
+		c.positions = slices.Grow(c.positions, missing)[:e.Index()+1]
 		clear(c.positions[len(c.positions)-missing:])
 	}
-	c.positions[e.index] = uint32(row + 1)
+	c.positions[e.Index()] = uint32(row + 1)
 }
 
 func (c *Column[T]) remove(w *World, e Entity) bool {
@@ -120,7 +120,7 @@ func (c *Column[T]) remove(w *World, e Entity) bool {
 		return false
 	}
 	*owner = Entity{}
-	c.positions[e.index] = 0
+	c.positions[e.Index()] = 0
 	c.dead++
 	w.unsettled = true
 	return true
@@ -138,10 +138,10 @@ func (c *Column[T]) settle() {
 	owners, rows := c.main.Owners, c.main.Rows
 	kept := slices.Index(owners, Entity{})
 	for i := kept + 1; i < len(owners); i++ {
-		if e := owners[i]; e.index != 0 {
+		if e := owners[i]; e.Index() != 0 {
 			owners[kept], rows[kept] = e, rows[i]
 			kept++
-			c.positions[e.index] = uint32(kept)
+			c.positions[e.Index()] = uint32(kept)
 		}
 	}
 	c.main, c.dead = Segment[T]{owners[:kept], rows[:kept]}, 0
@@ -164,7 +164,7 @@ func (c *Column[T]) Living() Segment[T] {
 
 func (s *Segment[T]) appendLiving(from Segment[T]) {
 	for i, e := range from.Owners {
-		if e.index != 0 {
+		if e.Index() != 0 {
 			s.Owners, s.Rows = append(s.Owners, e), append(s.Rows, from.Rows[i])
 		}
 	}
@@ -200,7 +200,7 @@ func (c *Column[T]) load(owners []Entity, packed []byte) error {
 	}
 	c.layout.Unpack(c.main.Rows, packed)
 	for row, e := range owners {
-		if int(e.index) < len(c.positions) && c.positions[e.index] != 0 {
+		if int(e.Index()) < len(c.positions) && c.positions[e.Index()] != 0 {
 			return fmt.Errorf("entity %v has two rows", e)
 		}
 		c.setPosition(e, row)

@@ -6,22 +6,29 @@ import (
 )
 
 // Entity is a slot and the generation of its occupant. The zero Entity is none.
-type Entity struct{ index, generation uint32 }
+// It is one word so that a loop tests for a dead row with one instruction.
+type Entity struct{ bits uint64 }
+
+func newEntity(index, generation uint32) Entity {
+	return Entity{uint64(generation)<<32 | uint64(index)}
+}
+
+func (e Entity) generation() uint32 { return uint32(e.bits >> 32) }
 
 // EntityFromBits reverses [Entity.Bits].
-func EntityFromBits(bits uint64) Entity { return Entity{uint32(bits), uint32(bits >> 32)} }
+func EntityFromBits(bits uint64) Entity { return Entity{bits} }
 
 // Bits is the entity's canonical bytes as one number.
-func (e Entity) Bits() uint64 { return uint64(e.generation)<<32 | uint64(e.index) }
+func (e Entity) Bits() uint64 { return e.bits }
 
 // Index is the slot, from 1.
-func (e Entity) Index() uint32 { return e.index }
+func (e Entity) Index() uint32 { return uint32(e.bits) }
 
 func (e Entity) String() string {
 	if e == (Entity{}) {
 		return "none"
 	}
-	return strconv.FormatUint(uint64(e.index), 10) + "." + strconv.FormatUint(uint64(e.generation), 10)
+	return strconv.FormatUint(uint64(e.Index()), 10) + "." + strconv.FormatUint(uint64(e.generation()), 10)
 }
 
 // FreeSlot marks a slot with no occupant. The other bits keep the last generation.
@@ -35,8 +42,8 @@ type allocator struct {
 }
 
 func (a *allocator) alive(e Entity) bool {
-	at := uint(e.index - 1)
-	return at < uint(len(a.slots)) && a.slots[at] == e.generation && e.generation&FreeSlot == 0
+	at := uint(e.Index() - 1)
+	return at < uint(len(a.slots)) && a.slots[at] == e.generation() && e.generation()&FreeSlot == 0
 }
 
 func (a *allocator) spawn() Entity {
@@ -45,18 +52,18 @@ func (a *allocator) spawn() Entity {
 		a.free = a.free[:n-1]
 		generation := a.slots[index-1]&^FreeSlot%(FreeSlot-1) + 1
 		a.slots[index-1] = generation
-		return Entity{index, generation}
+		return newEntity(index, generation)
 	}
 	if len(a.slots) == MaxEntities {
 		panic(fmt.Sprintf("sim: Spawn: the world already holds %d entities, the limit; despawn those that are done", MaxEntities))
 	}
 	a.slots = append(a.slots, 1)
-	return Entity{uint32(len(a.slots)), 1}
+	return newEntity(uint32(len(a.slots)), 1)
 }
 
 func (a *allocator) despawn(e Entity) {
-	a.slots[e.index-1] |= FreeSlot
-	a.free = append(a.free, e.index)
+	a.slots[e.Index()-1] |= FreeSlot
+	a.free = append(a.free, e.Index())
 }
 
 // check refuses an allocator that could hand out one slot twice.

@@ -24,9 +24,10 @@ type Layout[T any] struct {
 	spans []schema.Span
 	// words are the integers to reverse on a big-endian machine.
 	words []word
-	// moves cover spans in blocks of moveSize bytes.
-	moves        []move
+	// moves cover spans in sizes that the processor moves at once.
+	moves        []schema.Span
 	size, memory int
+	passRows     int
 }
 
 type word struct{ at, size int }
@@ -50,7 +51,8 @@ func Compile[T any](root string, special Special) (*Layout[T], error) {
 		return nil, err
 	}
 	c.place(t, 0)
-	l := &Layout[T]{fields: c.fields, spans: c.spans, size: size, memory: int(t.Size()), moves: planMoves(c.spans)}
+	l := &Layout[T]{fields: c.fields, spans: c.spans, size: size, memory: int(t.Size())}
+	l.moves, l.passRows = planMoves(l.spans, l.size, l.memory), 1+passBytes/max(1, l.memory)
 	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
 		l.words = c.words
 	}

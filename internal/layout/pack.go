@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math/bits"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -9,27 +10,29 @@ import (
 )
 
 const (
-	moveSize = 16
-	// maxMoves is where long runs make one copy per span the faster way.
-	maxMoves = 64
+	// longRun is where one copy beats several fixed-size moves.
+	longRun = 64
+	// passBytes is how much is packed at a time, so that it stays in the fastest cache between moves.
+	passBytes = 8 << 10
 )
 
-type (
-	block = [moveSize]byte
-	move  struct{ from, to uintptr }
-)
-
-// planMoves covers the spans with whole blocks. A block may run past its span:
-// moves go in rising order, so the next one overwrites the excess.
-func planMoves(spans []schema.Span) []move {
-	var moves []move
+// planMoves covers the spans with moves of 1, 2, 4, 8 or 16 bytes. A move may
+// run past its span, though not past its row: they go in rising order, so a
+// later one overwrites the excess.
+func planMoves(spans []schema.Span, size, memory int) []schema.Span {
+	var moves []schema.Span
 	for _, s := range spans {
-		for at := 0; at < s.Len; at += moveSize {
-			moves = append(moves, move{uintptr(s.From + at), uintptr(s.To + at)})
+		for s.Len > 0 {
+			width := s.Len
+			if width < longRun {
+				width = min(16, 1<<bits.Len(uint(s.Len-1)))
+				if s.To+width > size || s.From+width > memory {
+					width /= 2
+				}
+			}
+			moves = append(moves, schema.Span{From: s.From, To: s.To, Len: width})
+			s = schema.Span{From: s.From + width, To: s.To + width, Len: s.Len - width}
 		}
-	}
-	if len(moves) > maxMoves && len(moves) > 4*len(spans) {
-		return nil
 	}
 	return moves
 }
@@ -46,69 +49,57 @@ func (l *Layout[T]) Bytes(rows []T, scratch *[]byte) []byte {
 		return memory
 	}
 	size := len(rows) * l.size
-	if len(*scratch) < size+moveSize {
-		*scratch = make([]byte, 2*size+moveSize)
+	if len(*scratch) < size {
+		*scratch = make([]byte, 2*size)
 	}
 	packed := (*scratch)[:size]
 	if size == 0 {
 		return packed
 	}
-	done := 0
-	if l.moves != nil {
-		// The last rows go span by span, since a block would read past the slice.
-		done = max(0, len(rows)-(moveSize+l.memory-1)/l.memory)
-		moveRows(*scratch, memory, l.moves, done, uintptr(l.size), uintptr(l.memory))
-	}
-	for i := done; i < len(rows); i++ {
-		from, to := memory[i*l.memory:], packed[i*l.size:]
-		for _, s := range l.spans {
-			copy(to[s.To:s.To+s.Len], from[s.From:])
-		}
+	for first := 0; first < len(rows); first += l.passRows {
+		l.pass(packed[first*l.size:], memory[first*l.memory:], min(l.passRows, len(rows)-first))
 	}
 	l.reverseWords(packed)
 	return packed
 }
 
-// moveRows is unrolled for the usual row sizes, where loop overhead would outweigh the moves.
-func moveRows(packed, memory []byte, moves []move, count int, toStride, fromStride uintptr) {
-	to, from := unsafe.Pointer(unsafe.SliceData(packed)), unsafe.Pointer(unsafe.SliceData(memory))
-	switch len(moves) {
-	case 2:
-		a, b := moves[0], moves[1]
-		for range count {
-			a.apply(to, from)
-			b.apply(to, from)
-			to, from = unsafe.Add(to, toStride), unsafe.Add(from, fromStride)
-		}
-	case 3:
-		a, b, c := moves[0], moves[1], moves[2]
-		for range count {
-			a.apply(to, from)
-			b.apply(to, from)
-			c.apply(to, from)
-			to, from = unsafe.Add(to, toStride), unsafe.Add(from, fromStride)
-		}
-	case 4:
-		a, b, c, d := moves[0], moves[1], moves[2], moves[3]
-		for range count {
-			a.apply(to, from)
-			b.apply(to, from)
-			c.apply(to, from)
-			d.apply(to, from)
-			to, from = unsafe.Add(to, toStride), unsafe.Add(from, fromStride)
-		}
-	default:
-		for range count {
-			for _, m := range moves {
-				m.apply(to, from)
+// pass makes each move for all of some rows in turn, which keeps the loops tight.
+func (l *Layout[T]) pass(packed, memory []byte, count int) {
+	toStride, fromStride := uintptr(l.size), uintptr(l.memory)
+	for _, m := range l.moves {
+		to, from := unsafe.Pointer(&packed[m.To]), unsafe.Pointer(&memory[m.From])
+		switch m.Len {
+		case 1:
+			stride[[1]byte](to, from, toStride, fromStride, count)
+		case 2:
+			stride[[2]byte](to, from, toStride, fromStride, count)
+		case 4:
+			stride[[4]byte](to, from, toStride, fromStride, count)
+		case 8:
+			stride[[8]byte](to, from, toStride, fromStride, count)
+		case 16:
+			stride[[16]byte](to, from, toStride, fromStride, count)
+		default:
+			for i := range count {
+				copy(packed[i*l.size+m.To:][:m.Len], memory[i*l.memory+m.From:])
 			}
-			to, from = unsafe.Add(to, toStride), unsafe.Add(from, fromStride)
 		}
 	}
 }
 
-func (m move) apply(to, from unsafe.Pointer) {
-	*(*block)(unsafe.Add(to, m.to)) = *(*block)(unsafe.Add(from, m.from))
+// stride copies one W for each row. It never points past the last row, which the garbage collector forbids.
+func stride[W any](to, from unsafe.Pointer, toStride, fromStride uintptr, count int) {
+	for ; count > 4; count -= 4 {
+		*(*W)(to) = *(*W)(from)
+		*(*W)(unsafe.Add(to, toStride)) = *(*W)(unsafe.Add(from, fromStride))
+		to, from = unsafe.Add(to, 2*toStride), unsafe.Add(from, 2*fromStride)
+		*(*W)(to) = *(*W)(from)
+		*(*W)(unsafe.Add(to, toStride)) = *(*W)(unsafe.Add(from, fromStride))
+		to, from = unsafe.Add(to, 2*toStride), unsafe.Add(from, 2*fromStride)
+	}
+	for i := range uintptr(count) {
+		*(*W)(unsafe.Add(to, i*toStride)) = *(*W)(unsafe.Add(from, i*fromStride))
+	}
 }
 
 // Unpack fills rows from their canonical bytes. The caller has checked that

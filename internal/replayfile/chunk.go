@@ -98,11 +98,11 @@ func corrupt(at place, why string) error {
 	return fmt.Errorf("%w in the chunk at byte %d: %s", ErrCorrupt, at.offset, why)
 }
 
-func (c chunk) inflate(limit uint32) ([]byte, error) {
+func (c chunk) inflate(limit uint32, dictionary []byte) ([]byte, error) {
 	if len(c.body) < 4 || binary.LittleEndian.Uint32(c.body) > limit {
 		return nil, corrupt(c.place, fmt.Sprintf("it unpacks to more than the limit of %d bytes", limit))
 	}
-	data, err := readUpTo(nil, flate.NewReader(bytes.NewReader(c.body[4:])), int(binary.LittleEndian.Uint32(c.body)))
+	data, err := readUpTo(nil, flate.NewReaderDict(bytes.NewReader(c.body[4:]), dictionary), int(binary.LittleEndian.Uint32(c.body)))
 	if err != nil {
 		return nil, corrupt(c.place, "it does not unpack")
 	}

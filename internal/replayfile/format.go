@@ -3,6 +3,7 @@
 package replayfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -51,6 +52,9 @@ var (
 func checksum(previous uint32, data []byte) uint32 {
 	return crc32.Update(previous, crc32.IEEETable, data)
 }
+
+// dictionaryOf is the part of the starting snapshot that later ones are compressed against.
+func dictionaryOf(start []byte) []byte { return bytes.Clone(start[:min(len(start), 32<<10)]) }
 
 // Header is what a replay says of itself.
 type Header struct {

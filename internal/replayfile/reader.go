@@ -22,6 +22,8 @@ type Reader struct {
 	// ahead is a chunk that was read but not yet used, if its kind is not 0.
 	ahead chunk
 	err   error
+	// dictionary does no harm to the starting snapshot, which never refers to it.
+	dictionary []byte
 
 	record Record
 	// inputs and hashes are those of the current chunk's remaining ticks.
@@ -45,7 +47,7 @@ func Open(in io.Reader) (*Reader, error) {
 	if c.number > Version {
 		return nil, fmt.Errorf("the replay has format version %d, so it was %w", c.number, snapfile.ErrNewer)
 	}
-	data, err := c.inflate(maxHeaderSize)
+	data, err := c.inflate(maxHeaderSize, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +64,11 @@ func Open(in io.Reader) (*Reader, error) {
 		}
 		return nil, corrupt(r.ahead.place, "it should be the starting snapshot")
 	}
+	start, err := r.ahead.inflate(snapfile.MaxSize, nil)
+	if err != nil {
+		return nil, err
+	}
+	r.dictionary = dictionaryOf(start)
 	return r, nil
 }
 
@@ -171,7 +178,7 @@ func (r *Reader) Stored() (*core.Image, error) {
 	if _, ok := r.Mark(); !ok {
 		return nil, nil
 	}
-	data, err := r.ahead.inflate(snapfile.MaxSize)
+	data, err := r.ahead.inflate(snapfile.MaxSize, r.dictionary)
 	if err != nil {
 		return nil, err
 	}

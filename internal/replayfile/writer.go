@@ -34,6 +34,7 @@ type Writer struct {
 
 	chunk      bytes.Buffer
 	compressor *flate.Writer
+	primed     bool
 	sum        uint32
 }
 
@@ -170,6 +171,13 @@ func (r *Writer) writeSnapshot() {
 	}
 	r.writeCompressed(snapshotChunk, uint32(r.last), data)
 	r.stored = r.last
+	if !r.primed {
+		// Later snapshots share most of their bytes with the first.
+		r.primed = true
+		if r.compressor, err = flate.NewWriterDict(nil, flate.DefaultCompression, dictionaryOf(data)); err != nil {
+			r.fail(err)
+		}
+	}
 }
 
 func (r *Writer) writeCompressed(kind byte, number uint32, data []byte) {
