@@ -110,7 +110,7 @@ func (s *machine) plausible(l *link, p *wire.Packet) bool {
 		return false
 	}
 	if c := p.Chunk; p.Flags&wire.HasChunk != 0 && !l.receiver.Has(c) {
-		if !l.receiver.Plausible(c) || !s.expects(l, c.Kind) || c.Total > uint32(sizeLimit(c.Kind)) {
+		if !l.receiver.Plausible(c) || !s.expects(l, c.Kind) || c.Total > uint32(packedLimit(c.Kind)) {
 			return false
 		}
 	}

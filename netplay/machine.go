@@ -247,7 +247,7 @@ func (s *machine) watchLinks() {
 			s.lose(l, fmt.Errorf("%w: nothing came for %v", ErrTimeout, timeout))
 		case s.role == host && l.phase == greeted && s.clock.now-l.since > longestErrand:
 			s.lose(l, ErrTimeout)
-		case l.interrupted != (silence > interruptAfter):
+		case l.interrupted != (silence > max(interruptAfter, 3*s.period)):
 			l.interrupted = !l.interrupted
 			if s.role != host {
 				now := s.status

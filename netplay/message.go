@@ -24,15 +24,24 @@ const (
 	stateKind
 )
 
-// sizeLimit is the most bytes in a message, packed or not.
+// sizeLimit is the most bytes in a message once it is unpacked.
 func sizeLimit(kind byte) int {
 	switch kind {
 	case startKind, stateKind:
 		return 32 << 20
 	case joinKind:
-		return 4 << 20
+		return 16 << 20
 	}
 	return 64 << 10
+}
+
+// packedLimit is the most bytes in a message as it is sent. A host may be
+// holding a join for each of its connections.
+func packedLimit(kind byte) int {
+	if kind == joinKind {
+		return 1 << 20
+	}
+	return sizeLimit(kind)
 }
 
 type message interface{ kind() byte }
@@ -91,6 +100,9 @@ func (*stateMessage) kind() byte   { return stateKind }
 
 func encode(m message) ([]byte, error) {
 	data, err := wire.Encode(&m, sizeLimit(m.kind()))
+	if limit := packedLimit(m.kind()); len(data) > limit {
+		err = fmt.Errorf("it takes %d bytes compressed, and the limit is %d", len(data), limit)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the game's description or state is too large to send: %w", err)
 	}

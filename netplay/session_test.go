@@ -15,6 +15,7 @@ import (
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/sim"
+	"github.com/sameframe/sameframe/snapshot"
 )
 
 func TestBadOptions(t *testing.T) {
@@ -193,4 +194,37 @@ func TestBadAddresses(t *testing.T) {
 	assert.ErrorContains(t, err, "needs the host's port")
 	_, err = netplay.Listen("127.0.0.1:99999")
 	assert.ErrorContains(t, err, `cannot listen on "127.0.0.1:99999"`)
+}
+
+func TestSnapshotTooLargeToSend(t *testing.T) {
+	g := sim.NewGame(sim.Config{Name: "huge", Rate: 60, Players: 2})
+	rows := sim.NewTable[[1024]uint64](g, "row")
+	w, err := g.NewWorld(sim.Match{})
+	require.NoError(t, err)
+	for range 3700 {
+		row := rows.Set(w, w.Spawn(), [1024]uint64{})
+		for i := range row {
+			row[i] = 1 << 60
+		}
+	}
+	data, err := snapshot.Marshal(w)
+	require.NoError(t, err)
+
+	_, err = netplay.Host(g, netsim.New(1, usual()).Endpoint("A"), netplay.Options{Snapshot: data})
+
+	assert.ErrorContains(t, err, "the limit is 33554432")
+}
+
+func TestSpectatorThatHearsNothingIsDropped(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{Ticks: 3300}), tb.join("B", netplay.Options{})
+	s := tb.add("watch", "S", build{}, netplay.Options{Timeout: -1})
+	a.runTo(50)
+	a.SetPath(s.Endpoint, netsim.Conditions{Loss: 1})
+
+	tb.finish(a, b)
+
+	require.Len(t, a.all(netplay.SpectatorLeft), 1)
+	assert.ErrorContains(t, a.all(netplay.SpectatorLeft)[0].Err, "more than 3072 ticks behind")
+	assert.Zero(t, a.Stats().Stalls)
 }

@@ -137,6 +137,7 @@ func playLive(ctx context.Context, p *player, rate int, o PeerOptions, out io.Wr
 		}
 		progress()
 		var short error
+		agreed := p.session.Stats().Agreed
 		for _, e := range p.update() {
 			switch e.Kind {
 			case netplay.Confirmed, netplay.Announced, netplay.Cancelled:
@@ -146,7 +147,7 @@ func playLive(ctx context.Context, p *player, rate int, o PeerOptions, out io.Wr
 					short = e.Err
 				}
 			case netplay.Left:
-				if stats := p.session.Stats(); stats.Tick > 0 && stats.Confirmed < sim.Tick(o.Ticks) && !hasPlayers(stats) {
+				if p.session.Confirmed() != nil && agreed < sim.Tick(o.Ticks) && !hasPlayers(p.session.Stats()) {
 					short = errors.Join(fmt.Errorf("player %d left at tick %d of %d, so the rest was not checked", e.Player, e.Tick, o.Ticks), e.Err)
 				}
 			}
@@ -164,7 +165,7 @@ func playLive(ctx context.Context, p *player, rate int, o PeerOptions, out io.Wr
 				p.update()
 			}
 			return short
-		case o.Join != "" && o.Ticks > 0 && p.session.Stats().Agreed > sim.Tick(o.Ticks):
+		case o.Join != "" && o.Ticks > 0 && agreed > sim.Tick(o.Ticks):
 			return nil
 		}
 	}
