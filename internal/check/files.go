@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/sameframe/sameframe/internal/protocol"
+	"github.com/sameframe/sameframe/internal/replaydir"
 	"github.com/sameframe/sameframe/internal/target"
 )
 
@@ -18,35 +18,13 @@ import (
 func Find(paths []string) (files []string, err error) {
 	seen := map[string]bool{}
 	for _, path := range paths {
-		found, problem := search(path)
+		found, problem := replaydir.Search(path)
 		err = errors.Join(err, problem)
 		for _, file := range found {
 			if key, _ := filepath.Abs(file); !seen[key] {
 				seen[key], files = true, append(files, file)
 			}
 		}
-	}
-	return files, err
-}
-
-func search(path string) (files []string, err error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, pathError(path, err)
-	}
-	if !info.IsDir() {
-		return []string{path}, nil
-	}
-	// The separator makes the walk follow a path that is itself a link.
-	err = filepath.WalkDir(path+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-		// macOS leaves "._" files of metadata beside the real ones in archives.
-		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(file), ".replay") && !strings.HasPrefix(entry.Name(), "._") {
-			files = append(files, file)
-		}
-		return err
-	})
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%s: no *.replay file is in this folder; make one with: replaycheck record", path)
 	}
 	return files, err
 }

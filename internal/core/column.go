@@ -199,11 +199,16 @@ func (c *Column[T]) load(owners []Entity, packed []byte) error {
 		c.main = Segment[T]{slices.Clone(owners), make([]T, len(owners))}
 	}
 	c.layout.Unpack(c.main.Rows, packed)
+	var highest uint32
+	for _, e := range owners {
+		highest = max(highest, e.Index())
+	}
+	c.positions = make([]uint32, highest+1)
 	for row, e := range owners {
-		if int(e.Index()) < len(c.positions) && c.positions[e.Index()] != 0 {
+		if c.positions[e.Index()] != 0 {
 			return fmt.Errorf("entity %v has two rows", e)
 		}
-		c.setPosition(e, row)
+		c.positions[e.Index()] = uint32(row + 1)
 	}
 	return nil
 }

@@ -2,10 +2,8 @@ package pack
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
@@ -69,36 +67,4 @@ func (r *Reader) skip(depth int, budget *int) {
 	for ; inner > 0 && r.err == nil; inner-- {
 		r.skip(depth+1, budget)
 	}
-}
-
-// AppendUint appends v in its shortest form.
-func AppendUint(b []byte, v uint64) []byte {
-	switch {
-	case v <= math.MaxInt8:
-		return append(b, byte(v))
-	case v <= math.MaxUint8:
-		return append(b, msgpcode.Uint8, byte(v))
-	case v <= math.MaxUint16:
-		return binary.BigEndian.AppendUint16(append(b, msgpcode.Uint16), uint16(v))
-	case v <= math.MaxUint32:
-		return binary.BigEndian.AppendUint32(append(b, msgpcode.Uint32), uint32(v))
-	}
-	return binary.BigEndian.AppendUint64(append(b, msgpcode.Uint64), v)
-}
-
-// AppendInt appends v in its shortest form.
-func AppendInt(b []byte, v int64) []byte {
-	switch {
-	case v >= 0:
-		return AppendUint(b, uint64(v))
-	case v >= -32:
-		return append(b, byte(v))
-	case v >= math.MinInt8:
-		return append(b, msgpcode.Int8, byte(v))
-	case v >= math.MinInt16:
-		return binary.BigEndian.AppendUint16(append(b, msgpcode.Int16), uint16(v))
-	case v >= math.MinInt32:
-		return binary.BigEndian.AppendUint32(append(b, msgpcode.Int32), uint32(v))
-	}
-	return binary.BigEndian.AppendUint64(append(b, msgpcode.Int64), uint64(v))
 }

@@ -2,7 +2,7 @@
 //
 // The msgpack library allocates whatever length its input declares, and is slow
 // for long runs of numbers. [Unmarshal] bounds a document before the library
-// sees it, and [Reader] and [AppendInt] handle the runs.
+// sees it, and [AppendInts] and [Reader.Ints] handle the runs.
 package pack
 
 import (

@@ -26,20 +26,6 @@ func Load(b []byte, size int, signed bool) uint64 {
 	return v
 }
 
-// Store writes the low size bytes of v.
-func Store(b []byte, size int, v uint64) {
-	switch size {
-	case 1:
-		b[0] = byte(v)
-	case 2:
-		binary.LittleEndian.PutUint16(b, uint16(v))
-	case 4:
-		binary.LittleEndian.PutUint32(b, uint32(v))
-	default:
-		binary.LittleEndian.PutUint64(b, v)
-	}
-}
-
 // Span is a run of bytes that moves from one place in a row to another.
 type Span struct{ From, To, Len int }
 

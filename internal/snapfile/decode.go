@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 	"github.com/zeebo/xxh3"
@@ -70,13 +71,22 @@ func (d *decoder) exactly(found, want int, what string) {
 	}
 }
 
-func readNumbers[N uint32 | uint64](r *pack.Reader, limit int) []N {
-	values := make([]N, r.Array(limit))
-	for i := range values {
-		values[i] = N(r.Uint(uint64(^N(0))))
+// readNumbers reads an array of at most limit unsigned numbers of size bytes.
+func readNumbers[T any](r *pack.Reader, limit, size int, convert func(uint64) T) []T {
+	values := make([]T, r.Array(limit))
+	var run [runLength]uint64
+	for part := range slices.Chunk(values, len(run)) {
+		if !r.Ints(run[:len(part)], size, false) {
+			r.Fail(errors.New("a number is out of range"))
+		}
+		for i := range part {
+			part[i] = convert(run[i])
+		}
 	}
 	return values
 }
+
+func narrow[N uint32 | uint64](n uint64) N { return N(n) }
 
 func (d *decoder) world() {
 	m := d.image
@@ -88,10 +98,10 @@ func (d *decoder) world() {
 	m.Tick = int32(d.Key("tick").Uint(core.MaxTick))
 	m.Rand = d.Key("rand").Uint(math.MaxUint64)
 	d.match()
-	m.Inputs = readNumbers[uint64](d.Key("inputs"), core.MaxPlayers)
+	m.Inputs = readNumbers(d.Key("inputs"), core.MaxPlayers, 8, narrow[uint64])
 	d.exactly(len(m.Inputs), m.Match.Players, "inputs")
-	m.Slots = readNumbers[uint32](d.Key("slots"), core.MaxEntities)
-	m.Free = readNumbers[uint32](d.Key("free"), len(m.Slots))
+	m.Slots = readNumbers(d.Key("slots"), core.MaxEntities, 4, narrow[uint32])
+	m.Free = readNumbers(d.Key("free"), len(m.Slots), 4, narrow[uint32])
 	m.Tables = make([]core.TableImage, d.Key("tables").Map(core.MaxTables))
 	for i := 0; i < len(m.Tables) && d.Err() == nil; i++ {
 		d.table(&m.Tables[i])
@@ -121,12 +131,9 @@ func (d *decoder) table(t *core.TableImage) {
 	t.Name = d.text()
 	d.exactly(d.Map(4), 4, "a table")
 	t.Singleton = d.Key("singleton").Bool()
-	t.Owners = make([]core.Entity, d.Key("entities").Array(len(d.image.Slots)))
+	t.Owners = readNumbers(d.Key("entities"), len(d.image.Slots), 8, core.EntityFromBits)
 	if t.Singleton {
 		d.exactly(len(t.Owners), 0, "a singleton's entities")
-	}
-	for i := range t.Owners {
-		t.Owners[i] = core.EntityFromBits(d.Uint(math.MaxUint64))
 	}
 	values := d.fields(t)
 	bytes := int64(t.Len()) * int64(t.RowSize())
@@ -170,31 +177,24 @@ func (d *decoder) fields(t *core.TableImage) (values int64) {
 }
 
 func (d *decoder) column(t *core.TableImage, f schema.Field) {
-	rows, stride, size := t.Rows, t.RowSize(), f.Kind.Size()
-	width, signed, unused := f.Count()*size, f.Kind.Signed(), (64-8*size)&63
-	isBool, isName := f.Kind == schema.Bool, f.Kind == schema.Name
+	var run [runLength]uint64
 	var recent recentNames
-	for start := f.Offset; start < len(rows); start += stride {
-		for at := start; at < start+width; at += size {
-			switch {
-			case isBool:
-				if d.Bool() {
-					rows[at] = 1
-				}
-			case isName:
-				binary.LittleEndian.PutUint32(rows[at:], d.name(&recent))
-			default:
-				v, negative := d.Int()
-				fits := !negative && v<<unused>>unused == v
-				if signed {
-					fits = negative == (int64(v) < 0) && int64(v<<unused)>>unused == int64(v)
-				}
-				if !fits {
-					d.Fail(fmt.Errorf("%q holds a number too large for %s", t.Name+f.Path, f.Kind))
-				}
-				schema.Store(rows[at:], size, v)
+	c := cursor{rows: t.Rows, stride: t.RowSize(), offsets: f.Offsets(), size: f.Kind.Size()}
+	for left := t.Len() * f.Count(); left > 0 && d.Err() == nil; left -= len(run) {
+		values := run[:min(left, len(run))]
+		switch f.Kind {
+		case schema.Bool:
+			d.Bools(values)
+		case schema.Name:
+			for i := range values {
+				values[i] = uint64(d.name(&recent))
+			}
+		default:
+			if !d.Ints(values, c.size, f.Kind.Signed()) {
+				d.Fail(fmt.Errorf("%q holds a number too large for %s", t.Name+f.Path, f.Kind))
 			}
 		}
+		c.store(values)
 	}
 }
 

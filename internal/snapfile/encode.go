@@ -3,6 +3,7 @@ package snapfile
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
@@ -41,9 +42,9 @@ func Encode(m *core.Image) ([]byte, error) {
 	e.key("tick").uint(uint64(m.Tick))
 	e.key("rand").uint(m.Rand)
 	e.key("match").match(m.Match)
-	numbers(e.key("inputs"), m.Inputs)
-	numbers(e.key("slots"), m.Slots)
-	numbers(e.key("free"), m.Free)
+	numbers(e.key("inputs"), m.Inputs, widen)
+	numbers(e.key("slots"), m.Slots, widen)
+	numbers(e.key("free"), m.Free, widen)
 	e.key("tables").entries(len(m.Tables))
 	for i := range m.Tables {
 		e.table(&m.Tables[i], m.Names)
@@ -86,15 +87,21 @@ func (e *encoder) key(text string) *encoder {
 	return e
 }
 
-func (e *encoder) uint(v uint64)  { e.b = pack.AppendUint(e.b, v) }
+func (e *encoder) uint(v uint64)  { _ = e.library.EncodeUint(v) }
 func (e *encoder) entries(n int)  { _ = e.library.EncodeMapLen(n) }
 func (e *encoder) array(n int)    { _ = e.library.EncodeArrayLen(n) }
 func (e *encoder) bytes(b []byte) { _ = e.library.EncodeBytes(append([]byte{}, b...)) }
 
-func numbers[N uint32 | uint64](e *encoder, values []N) {
+func widen[N uint32 | uint64](n N) uint64 { return uint64(n) }
+
+func numbers[T any](e *encoder, values []T, number func(T) uint64) {
 	e.array(len(values))
-	for _, v := range values {
-		e.uint(uint64(v))
+	var run [runLength]uint64
+	for part := range slices.Chunk(values, len(run)) {
+		for i, v := range part {
+			run[i] = number(v)
+		}
+		e.b = pack.AppendInts(e.b, run[:len(part)], false)
 	}
 }
 
@@ -111,10 +118,7 @@ func (e *encoder) match(m core.Match) {
 func (e *encoder) table(t *core.TableImage, names map[uint32]string) {
 	e.key(t.Name).entries(4)
 	_ = e.key("singleton").library.EncodeBool(t.Singleton)
-	e.key("entities").array(len(t.Owners))
-	for _, owner := range t.Owners {
-		e.uint(owner.Bits())
-	}
+	numbers(e.key("entities"), t.Owners, core.Entity.Bits)
 	e.key("types").entries(len(t.Fields))
 	for _, f := range t.Fields {
 		e.key(keyOf(f)).key(string(f.Kind))
@@ -134,22 +138,17 @@ func (e *encoder) column(t *core.TableImage, f schema.Field, names map[uint32]st
 		e.names(rows, stride, offsets, names)
 		return
 	}
-	b, size, signed, boolean := e.b, f.Kind.Size(), f.Kind.Signed(), f.Kind == schema.Bool
-	for row := 0; row < len(rows); row += stride {
-		for _, offset := range offsets {
-			switch v := schema.Load(rows[row+offset:], size, signed); {
-			case boolean:
-				b = append(b, msgpcode.False+byte(v))
-			case v <= uint64(msgpcode.PosFixedNumHigh):
-				b = append(b, byte(v))
-			case signed:
-				b = pack.AppendInt(b, int64(v))
-			default:
-				b = pack.AppendUint(b, v)
-			}
+	var run [runLength]uint64
+	for c := (cursor{rows: rows, stride: stride, offsets: offsets, size: f.Kind.Size()}); !c.done(); {
+		values := c.load(run[:], f.Kind.Signed())
+		if f.Kind != schema.Bool {
+			e.b = pack.AppendInts(e.b, values, f.Kind.Signed())
+			continue
+		}
+		for _, v := range values {
+			e.b = append(e.b, msgpcode.False+byte(v))
 		}
 	}
-	e.b = b
 }
 
 // names copies a name's encoding from where it last stood, which spares most look-ups.

@@ -1,0 +1,47 @@
+package pack_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/vmihailenco/msgpack/v5"
+
+	"github.com/sameframe/sameframe/internal/pack"
+)
+
+func TestRunsAgreeWithTheLibraryAtEveryBoundary(t *testing.T) {
+	var values []uint64
+	for shift := range 64 {
+		for _, near := range []uint64{1<<shift - 1, 1 << shift, 1<<shift + 1} {
+			values = append(values, near, -near)
+		}
+	}
+	for _, signed := range []bool{false, true} {
+		var want bytes.Buffer
+		library := msgpack.NewEncoder(&want)
+		for _, v := range values {
+			if signed {
+				require.NoError(t, library.EncodeInt(int64(v)))
+			} else {
+				require.NoError(t, library.EncodeUint(v))
+			}
+		}
+		read := make([]uint64, len(values))
+
+		assert.Equal(t, want.Bytes(), pack.AppendInts(nil, values, signed))
+		assert.True(t, pack.NewReader(want.Bytes()).Ints(read, 8, signed))
+		assert.Equal(t, values, read)
+		assert.False(t, pack.NewReader(want.Bytes()).Ints(read, 8, !signed))
+		assert.False(t, pack.NewReader(want.Bytes()).Ints(read, 4, signed))
+	}
+}
+
+func TestUnmarshalRefusesFalseLengthsAndDeepNesting(t *testing.T) {
+	var into struct{ A [][]int64 }
+
+	assert.ErrorContains(t, pack.Unmarshal([]byte("\x81\xa1A\xdd\x00\x0f\xff\xff"), &into), "ends in the middle")
+	assert.ErrorContains(t, pack.Unmarshal([]byte("\x81\xa1A\xdd\x7f\xff\xff\xff"), &into), "the limit there is")
+	assert.ErrorContains(t, pack.Unmarshal(bytes.Repeat([]byte{0x91}, 100), &into), "nests more than")
+}

@@ -1,0 +1,227 @@
+// Package replaytest keeps recorded matches as Go tests.
+//
+//	func TestGoldens(t *testing.T)  { replaytest.Verify(t, Game, "testdata") }
+//	func TestRollback(t *testing.T) { replaytest.Rollback(t, Game, "testdata", 8) }
+//	func FuzzGame(f *testing.F)     { replaytest.Fuzz(f, Game) }
+//
+// [Script] and [Golden] take inputs as text, such as "30 ticks of right, then punch".
+//
+// After a change that was meant, record the goldens again with
+//
+//	SAMEFRAME_UPDATE=1 go test
+//
+// or with -update, if the test package defines that flag.
+package replaytest
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/sameframe/sameframe/internal/atomicfile"
+	"github.com/sameframe/sameframe/internal/record"
+	"github.com/sameframe/sameframe/internal/replaydir"
+	"github.com/sameframe/sameframe/internal/replayfile"
+	"github.com/sameframe/sameframe/internal/script"
+	"github.com/sameframe/sameframe/replay"
+	"github.com/sameframe/sameframe/sim"
+)
+
+const (
+	updateVariable = "SAMEFRAME_UPDATE"
+	updateHint     = "if that is intended, record it again with: " + updateVariable + "=1 go test"
+)
+
+// Verify makes a subtest of each *.replay in a folder and the folders inside it,
+// and fails if there is none. Each gets a fresh game. On request it first records
+// again those that are out of date.
+func Verify(t *testing.T, game func() (*sim.Game, error), dir string) {
+	t.Helper()
+	each(t, dir, func(t *testing.T, path string) {
+		t.Helper()
+		if updating() {
+			update(t, define(t, game), path)
+		}
+		check(t, define(t, game), path, 0)
+	})
+}
+
+// Rollback is [Verify], but on every tick it also goes back that many ticks in a
+// second world and compares the two. It finds state kept outside the world.
+func Rollback(t *testing.T, game func() (*sim.Game, error), dir string, ticks int) {
+	t.Helper()
+	if ticks < 1 {
+		t.Fatalf("a rollback of %d ticks checks nothing; use 8, say", ticks)
+	}
+	each(t, dir, func(t *testing.T, path string) {
+		t.Helper()
+		check(t, define(t, game), path, ticks)
+	})
+}
+
+// Script plays inputs written as text in a new world of g, and returns the world
+// for the test to look at. The seed is 1 unless the script sets one.
+func Script(t testing.TB, g *sim.Game, text string) *sim.World {
+	t.Helper()
+	w, _ := play(t, g, parse(t, g, text))
+	return w
+}
+
+// Golden verifies the replay at path, and that it holds exactly the script's
+// match. On request it first records the script there.
+func Golden(t testing.TB, game func() (*sim.Game, error), path, text string) {
+	t.Helper()
+	g := define(t, game)
+	s := parse(t, g, text)
+	if updating() && (!holds(path, s) || outOfDate(define(t, game), path)) {
+		_, file := play(t, g, s)
+		must(t, atomicfile.Write(path, file))
+		t.Logf("recorded %s", path)
+	}
+	if !holds(path, s) {
+		t.Fatalf("%s is missing, damaged, or not a recording of this script; record it with: %s=1 go test", path, updateVariable)
+	}
+	check(t, define(t, game), path, 0)
+}
+
+func updating() bool {
+	asked, _ := strconv.ParseBool(os.Getenv(updateVariable))
+	f := flag.Lookup("update")
+	return asked || f != nil && f.Value.String() == "true"
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(explain(err))
+	}
+}
+
+// explain adds the stack of a game's panic.
+func explain(err error) string {
+	if p, ok := errors.AsType[*sim.PanicError](err); ok {
+		return err.Error() + "\n" + p.Stack
+	}
+	return err.Error()
+}
+
+func define(t testing.TB, game func() (*sim.Game, error)) *sim.Game {
+	t.Helper()
+	g, err := game()
+	must(t, err)
+	return g
+}
+
+func each(t *testing.T, dir string, test func(t *testing.T, path string)) {
+	t.Helper()
+	paths, err := replaydir.Search(dir)
+	must(t, err)
+	for _, path := range paths {
+		name, err := filepath.Rel(dir, path)
+		if err != nil || name == "." {
+			name = filepath.Base(path)
+		}
+		t.Run(filepath.ToSlash(strings.TrimSuffix(name, filepath.Ext(name))), func(t *testing.T) {
+			t.Helper()
+			test(t, path)
+		})
+	}
+}
+
+func check(t testing.TB, g *sim.Game, path string, rollback int) {
+	t.Helper()
+	file, err := os.Open(path)
+	must(t, err)
+	defer func() { _ = file.Close() }()
+	summary, err := replay.Verify(g, file, replay.Options{Rollback: rollback})
+	if d, ok := errors.AsType[*replay.Divergence](err); ok && !d.Rollback {
+		t.Fatalf("%s: %v\n%s", path, err, updateHint)
+	} else if err != nil {
+		t.Fatalf("%s: %s", path, explain(err))
+	}
+	for _, change := range summary.Changes {
+		t.Logf("%s still matches, though %s", path, change)
+	}
+}
+
+func open(path string) (*replayfile.Reader, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return replayfile.Open(bytes.NewReader(data))
+}
+
+func again(g *sim.Game, path string) (record.Update, error) {
+	old, err := open(path)
+	if err != nil {
+		return record.Update{}, err
+	}
+	u, err := record.Again(g, old, nil)
+	if err == nil && u.Panic != nil {
+		err = u.Panic.Failure
+	}
+	return u, err
+}
+
+func outOfDate(g *sim.Game, path string) bool {
+	u, err := again(g, path)
+	return err != nil || u.Changed()
+}
+
+func update(t *testing.T, g *sim.Game, path string) {
+	t.Helper()
+	u, err := again(g, path)
+	if err != nil {
+		must(t, fmt.Errorf("%s was left as it is: %w", path, err))
+	}
+	if !u.Changed() {
+		return
+	}
+	must(t, atomicfile.Write(path, u.Replay))
+	if u.Parts != nil {
+		t.Logf("recorded %s again; it differs from tick %d", path, *u.Parts)
+	} else {
+		t.Logf("recorded %s again; it plays as before", path)
+	}
+}
+
+func parse(t testing.TB, g *sim.Game, text string) script.Script {
+	t.Helper()
+	s, err := script.Parse("script", []byte(text), g.Config())
+	must(t, err)
+	if !s.HasSeed {
+		s.Match.Seed = 1
+	}
+	return s
+}
+
+func play(t testing.TB, g *sim.Game, s script.Script) (*sim.World, []byte) {
+	t.Helper()
+	w, err := g.NewWorld(s.Match)
+	must(t, err)
+	recording, err := record.Play(w, s.Runs.Each(w.Players()))
+	must(t, err)
+	if recording.Panic != nil {
+		must(t, recording.Panic.Failure)
+	}
+	return w, recording.Replay
+}
+
+// holds reports whether the file is a whole replay of the script's match and inputs.
+func holds(path string, s script.Script) bool {
+	r, err := open(path)
+	if err != nil {
+		return false
+	}
+	runs, err := record.Inputs(r)
+	var want, got strings.Builder
+	err = errors.Join(err, s.Write(&want, nil), script.Script{Match: sim.Match(r.Header.Match), Runs: runs}.Write(&got, nil))
+	return err == nil && !r.Header.FromSnapshot && want.String() == got.String()
+}
