@@ -1,7 +1,7 @@
 // Package render shows a match with Ebitengine. It reads a world and never
 // writes one, so floats, particles, sound and shaders are all safe here.
 //
-//   - Run a game in a window: [Runner], fed by [Local], [Online] or [Replay].
+//   - Run a game in a window: [Runner], fed by [Local], [Online] or [Replay]; [Keys].
 //   - Draw a world: [New], [Renderer.Bind], [Renderer.World], [Renderer.Puppets].
 //   - Draw the rest: [Renderer.Sprite], [Renderer.NineSlice], [Renderer.Text], [Renderer.Fill].
 //   - Change the look: [Style], [Camera], [Renderer.Layered], [Recolor], [Material].

@@ -27,7 +27,8 @@ type Style struct {
 	Color ebiten.ColorScale
 	// Additive adds light in place of covering what is behind.
 	Additive bool
-	// Smooth filters linearly, and does not snap upright pictures to whole pixels.
+	// Smooth filters linearly, and does not snap upright pictures to whole
+	// pixels. A Material does its own filtering.
 	Smooth bool
 	// Recolor applies first, then Material.
 	Recolor  Recolor

@@ -28,10 +28,12 @@ func (r *Renderer) World(dst *ebiten.Image, w *sim.World, style func(sim.Entity)
 		current *page
 		recolor Recolor
 		texture *ebiten.Image
+
+		anyAnimated, anyPlaced bool
 	)
 	for e, shown := range anim.All(w) {
 		placement, placed := anim.PlacementOf(w, e)
-		if !placed {
+		if anyAnimated, anyPlaced = true, anyPlaced || placed; !placed {
 			continue
 		}
 		if style != nil {
@@ -65,6 +67,9 @@ func (r *Renderer) World(dst *ebiten.Image, w *sim.World, style func(sim.Entity)
 			m.a, m.c = -m.a, -m.c
 		}
 		r.pageQuad(f.page, f.region, f.pivotX, f.pivotY, &m)
+	}
+	if anyAnimated && !anyPlaced {
+		r.warn("nothing is drawn, as no animated entity has a place; call anim.Place")
 	}
 }
 

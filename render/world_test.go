@@ -90,7 +90,7 @@ func TestWorldPlacesFrames(t *testing.T) {
 
 func TestWorldFollowsAttachmentsAndSkipsTheUnplaced(t *testing.T) {
 	body, gem := packedSheet(), strip(1)
-	r, _ := newRenderer()
+	r, warnings := newRenderer()
 	require.NoError(t, r.Bind(body, picture(packed)))
 	require.NoError(t, r.Bind(gem, picture("g")))
 	w := worldOf(body, gem)
@@ -99,8 +99,10 @@ func TestWorldFollowsAttachmentsAndSkipsTheUnplaced(t *testing.T) {
 	anim.Play(w, w.Spawn(), gem.MustClip(""))
 
 	assertDraws(t, ".abc .deg", func(dst *ebiten.Image) { r.World(dst, w, nil) })
+	assert.Empty(t, *warnings)
 	w.Despawn(parent)
 	assertDraws(t, ".... ....", func(dst *ebiten.Image) { r.World(dst, w, nil) })
+	assert.Equal(t, []string{"nothing is drawn, as no animated entity has a place; call anim.Place"}, *warnings)
 }
 
 func TestLayers(t *testing.T) {
