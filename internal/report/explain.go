@@ -62,25 +62,25 @@ func (f Finding) Headline() string {
 
 // Details are the lines under the headline, safe for a terminal.
 func (f Finding) Details() []string {
-	d := f.first()
-	lines := []string{f.sides()}
-	if d.Kind == Panic {
-		lines = append(lines, fmt.Sprintf("system %q: %s", d.System, d.Panic))
-		lines = append(lines, GameFrames(d.Stack)...)
-	} else {
-		lines = append(lines, f.fieldLines()...)
-		if d.System != "" {
-			lines = append(lines, fmt.Sprintf("first written by system %q", d.System))
-		}
-	}
-	for _, change := range f.results[0].Changes {
-		lines = append(lines, "since the recording, "+change)
-	}
-	lines = append(lines, d.Notes...)
+	lines := slices.Concat([]string{f.sides()}, f.fieldLines(), f.causes())
 	for i, line := range lines {
 		lines[i] = say.Text(line)
 	}
 	return lines
+}
+
+// causes names the system, and what changed since the recording.
+func (f Finding) causes() (lines []string) {
+	d := f.first()
+	if d.Kind == Panic {
+		lines = append([]string{fmt.Sprintf("system %q: %s", d.System, d.Panic)}, GameFrames(d.Stack)...)
+	} else if d.System != "" {
+		lines = []string{fmt.Sprintf("first written by system %q", d.System)}
+	}
+	for _, change := range f.results[0].Changes {
+		lines = append(lines, "since the recording, "+change)
+	}
+	return append(lines, d.Notes...)
 }
 
 func (f Finding) sides() string {

@@ -119,7 +119,13 @@ func (t *Text) Skipped(skipped []Skipped) {
 }
 
 // Summary prints the last line.
-func (t *Text) Summary(r *Report) {
-	fmt.Fprintf(t.Out, "%s on %s: %d ok, %d diverged, %d not checked\n",
-		say.Count(len(r.Replays), "replay"), say.Count(len(r.Replays[0].Results), "target"), r.Count(OK), r.Count(Diverged), r.Count(Error))
+func (t *Text) Summary(r *Report) { fmt.Fprintln(t.Out, r.summary()) }
+
+func (r *Report) summary() string {
+	targets := 0
+	if len(r.Replays) > 0 {
+		targets = len(r.Replays[0].Results)
+	}
+	return fmt.Sprintf("%s on %s: %d ok, %d diverged, %d not checked",
+		say.Count(len(r.Replays), "replay"), say.Count(targets, "target"), r.Count(OK), r.Count(Diverged), r.Count(Error))
 }
