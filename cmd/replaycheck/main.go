@@ -3,13 +3,11 @@
 package main
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -54,16 +52,15 @@ func main() {
 }
 
 func run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	env := &cli.Env{Context: ctx, Stdout: os.Stdout, Stderr: os.Stderr}
+	env, release := cli.NewEnv()
+	defer release()
 
 	var line commandLine
 	parser := kong.Must(&line, kong.Name("replaycheck"), kong.Description(description),
 		kong.Vars{"version": version()}, kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}))
 	verb, err := parser.Parse(args)
 	if err != nil {
-		return env.Exit(fmt.Errorf("%w; see replaycheck --help", err))
+		return env.Exit(misuse(parser, args, err))
 	}
 	if line.Timeout <= 0 {
 		return env.Exit(fmt.Errorf("--timeout is %v; use a positive duration, such as 30s", line.Timeout))
@@ -71,6 +68,20 @@ func run(args []string) int {
 	env.Timeout = line.Timeout
 	env.Game = check.Game{Package: line.Game, Bundled: duel.Game, BundledPackage: gobuild.Module + "/examples/duel"}
 	return env.Exit(verb.Run(env))
+}
+
+// misuse points to the help that fits a command line, and prints it for an empty one.
+func misuse(parser *kong.Kong, args []string, err error) error {
+	command := "replaycheck"
+	if failure, ok := errors.AsType[*kong.ParseError](err); ok {
+		if verb := failure.Context.Selected(); verb != nil {
+			command += " " + verb.Name
+		} else if len(args) == 0 {
+			parser.Stdout = os.Stderr
+			return errors.Join(failure.Context.PrintUsage(false), errors.New("name one of these commands"))
+		}
+	}
+	return fmt.Errorf("%w; see %s --help", err, command)
 }
 
 func version() string {

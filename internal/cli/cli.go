@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -42,12 +43,17 @@ type Env struct {
 // Exit prints what a verb returned, and gives its exit code. A finding outranks an error.
 func (e *Env) Exit(err error) int {
 	code := ExitUnchecked
-	switch {
-	case err == nil:
-		return ExitOK
+	switch cause := context.Cause(e.Context); {
 	case errors.Is(err, errFinding):
 		code = ExitFinding
-	case e.Context.Err() != nil:
+	case errors.Is(cause, syscall.EPIPE):
+		// The reader, such as head, has all that it wants.
+		return code
+	case errors.Is(cause, errOutput):
+		err = cause
+	case err == nil:
+		return ExitOK
+	case cause != nil:
 		err = errors.New("interrupted")
 	}
 	e.complain(err)

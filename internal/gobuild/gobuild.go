@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/sameframe/sameframe/internal/protocol"
@@ -46,6 +47,11 @@ type Source struct {
 	scratch    string
 	// main is a file that exists only in the overlay.
 	main string
+	// tags are the user's own, which a -tags flag would otherwise override.
+	tags []string
+
+	mutex  sync.Mutex
+	builds map[string]func() (string, error)
 }
 
 // Locate finds a game by its folder or import path. scratch is an empty folder for temporary files.
@@ -79,7 +85,7 @@ func locate(ctx context.Context, dir, pattern, scratch string, old *export) (*So
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{GoRoot: env.GOROOT, dir: old.move(dir), scratch: scratch}
+	s := &Source{GoRoot: env.GOROOT, dir: old.move(dir), scratch: scratch, tags: env.tags(), builds: map[string]func() (string, error){}}
 	work := filepath.Join(scratch, "go.work")
 	modules, err := env.mirror(work, old.move)
 	if err != nil {
@@ -153,8 +159,19 @@ func (s *Source) writeOverlay(home string) error {
 	return errors.Join(err, os.WriteFile(source, fmt.Appendf(nil, mainSource, s.importPath), 0o600), os.WriteFile(overlay, mapping, 0o600))
 }
 
-// Build compiles the worker for a target, and returns its file.
+// Build compiles the worker for a platform, and returns its file. Targets of one platform share one build.
 func (s *Source) Build(ctx context.Context, goos, goarch string) (string, error) {
+	platform := goos + "/" + goarch
+	s.mutex.Lock()
+	if s.builds[platform] == nil {
+		s.builds[platform] = sync.OnceValues(func() (string, error) { return s.build(ctx, goos, goarch) })
+	}
+	build := s.builds[platform]
+	s.mutex.Unlock()
+	return build()
+}
+
+func (s *Source) build(ctx context.Context, goos, goarch string) (string, error) {
 	binary := filepath.Join(s.scratch, "worker-"+goos+"-"+goarch)
 	if goos == "windows" {
 		binary += ".exe"
@@ -165,7 +182,7 @@ func (s *Source) Build(ctx context.Context, goos, goarch string) (string, error)
 	}
 	args := []string{"-o", binary, "-buildvcs=false", "-ldflags=-s -w"}
 	if !s.Online {
-		args = append(args, "-tags", strings.Join(append(userTags(), protocol.OfflineTag), ","))
+		args = append(args, "-tags", strings.Join(append(slices.Clip(s.tags), protocol.OfflineTag), ","))
 	}
 	_, err := s.goCommand(ctx, env, "build", append(args, s.main)...)
 	switch {
@@ -175,19 +192,11 @@ func (s *Source) Build(ctx context.Context, goos, goarch string) (string, error)
 		return "", fmt.Errorf("%s has no Game function; add: func Game() (*sim.Game, error)", s.importPath)
 	case strings.Contains(err.Error(), "game.Game ("):
 		return "", fmt.Errorf("%s.Game has the wrong type; it must be: func Game() (*sim.Game, error)", s.importPath)
+	case strings.Contains(err.Error(), "unsupported GOOS/GOARCH"):
+		return "", fmt.Errorf("%s/%s is not a platform of Go's; \"go tool dist list\" names them", goos, goarch)
 	}
-	return "", fmt.Errorf("%s does not compile for %s/%s; fix this first:\n%w", s.importPath, goos, goarch, err)
-}
-
-// userTags are the build tags in GOFLAGS, which a -tags flag would otherwise override.
-func userTags() []string {
-	var tags []string
-	for flag := range strings.FieldsSeq(os.Getenv("GOFLAGS")) {
-		if list, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
-			tags = strings.Split(list, ",")
-		}
-	}
-	return tags
+	// Without the platform's name, an error that every target has is printed once.
+	return "", fmt.Errorf("%s does not compile; fix this first:\n%w", s.importPath, err)
 }
 
 func (s *Source) goCommand(ctx context.Context, env []string, verb string, args ...string) ([]byte, error) {

@@ -7,16 +7,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 )
 
 // goEnv is what the go command knows of a folder.
-type goEnv struct{ GOMOD, GOWORK, GOROOT string }
+type goEnv struct{ GOMOD, GOWORK, GOROOT, GOFLAGS string }
 
 func readEnv(ctx context.Context, dir string) (goEnv, error) {
 	var env goEnv
-	out, err := run(ctx, dir, nil, "go", "env", "-json", "GOMOD", "GOWORK", "GOROOT")
+	out, err := run(ctx, dir, nil, "go", "env", "-json", "GOMOD", "GOWORK", "GOROOT", "GOFLAGS")
 	if err != nil {
 		return env, err
 	}
@@ -33,6 +34,16 @@ func readEnv(ctx context.Context, dir string) (goEnv, error) {
 		return env, fmt.Errorf("%s is not in a Go module; run replaycheck in the module that contains the game", dir)
 	}
 	return env, nil
+}
+
+// tags are the build tags in GOFLAGS.
+func (e goEnv) tags() (tags []string) {
+	for flag := range strings.FieldsSeq(e.GOFLAGS) {
+		if list, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
+			tags = strings.Split(list, ",")
+		}
+	}
+	return tags
 }
 
 // root is the folder of the workspace or module.

@@ -26,7 +26,10 @@ func Parse(file string, text []byte, game sim.Config) (Script, error) {
 	if bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff}) || bytes.IndexByte(text, 0) >= 0 {
 		return Script{}, fmt.Errorf("%s: it is UTF-16 or not text; save it as UTF-8", file)
 	}
-	p := parser{buttons: game.Buttons, Script: Script{Match: sim.Match{Players: game.Players}}}
+	p := parser{
+		Script: Script{Match: sim.Match{Players: game.Players}}, buttons: game.Buttons, set: map[string]bool{},
+		punctuation: strings.NewReplacer("|", " | ", "+", " ", ",", " then ", ";", " then "),
+	}
 	number := 0
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
 		number++
@@ -43,22 +46,30 @@ func Parse(file string, text []byte, game sim.Config) (Script, error) {
 
 type parser struct {
 	Script
-	buttons []string
-	ticks   int
+	buttons     []string
+	punctuation *strings.Replacer
+	ticks       int
+	// set holds the settings seen so far.
+	set map[string]bool
 }
 
 func (p *parser) line(line string) error {
+	if len(line) > maxLine {
+		return fmt.Errorf("it has more than the limit of %d bytes; break it into several lines", maxLine)
+	}
 	if !utf8.ValidString(line) {
 		return errors.New("it is not UTF-8; save it as UTF-8")
 	}
 	if key, value, ok := strings.Cut(line, "="); ok {
 		return p.setting(strings.Fields(strings.ToLower(key)), strings.TrimSpace(value))
 	}
-	if at := strings.IndexByte(line, ','); at > 0 && at+1 < len(line) && isDigit(line[at-1]) && isDigit(line[at+1]) {
-		return errors.New("a comma between digits is ambiguous; write 1000 without one, and put a space after one that ends a step")
+	for at := 1; at+1 < len(line); at++ {
+		if line[at] == ',' && isDigit(line[at-1]) && isDigit(line[at+1]) {
+			return errors.New("a comma between digits is ambiguous; write 1000 without one, and put a space after one that ends a step")
+		}
 	}
 	var step []string
-	for word := range strings.FieldsSeq(strings.NewReplacer("|", " | ", "+", " ", ",", " then ", ";", " then ").Replace(line) + " then") {
+	for word := range strings.FieldsSeq(p.punctuation.Replace(line) + " then") {
 		if !strings.EqualFold(word, "then") {
 			step = append(step, word)
 		} else if len(step) > 0 {
@@ -75,7 +86,11 @@ func (p *parser) setting(key []string, value string) (err error) {
 	if len(p.Runs) > 0 {
 		return errors.New("a setting follows the inputs; move it to the top")
 	}
-	switch name := strings.Join(key, " "); {
+	name := strings.Join(key, " ")
+	if p.set[name] {
+		return fmt.Errorf("%s is set twice; keep one", name)
+	}
+	switch p.set[name] = true; {
 	case name == "seed":
 		p.HasSeed = true
 		if p.Match.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
@@ -84,6 +99,9 @@ func (p *parser) setting(key []string, value string) (err error) {
 	case name == "players":
 		if p.Match.Players, err = strconv.Atoi(value); err != nil || p.Match.Players < 1 || p.Match.Players > sim.MaxPlayers {
 			return fmt.Errorf("players is %q; use 1 to %d", value, sim.MaxPlayers)
+		}
+		if len(p.Match.Choices) > p.Match.Players {
+			return fmt.Errorf("players is %d, but player %d has a choice; they count from 0", p.Match.Players, len(p.Match.Choices)-1)
 		}
 	case name == "options":
 		p.Match.Options, err = parseBytes(value)
@@ -137,7 +155,9 @@ func (p *parser) step(words []string) error {
 			return fmt.Errorf("it has inputs for more than the match's %s; start the script with \"players = N\"", say.Count(len(inputs), "player"))
 		}
 	}
-	p.Runs = p.Runs.Append(ticks, inputs)
+	if p.Runs = p.Runs.Append(ticks, inputs); len(p.Runs) > maxRuns {
+		return fmt.Errorf("the inputs change more often than the limit of %d times", maxRuns)
+	}
 	return nil
 }
 

@@ -20,7 +20,9 @@ import (
 // Limits of a script.
 const (
 	MaxTicks = 5_000_000
-	MaxSize  = 64 << 20
+	MaxSize  = 32 << 20
+	maxRuns  = 500_000
+	maxLine  = 1 << 20
 )
 
 // Run is the same inputs for some ticks. Players beyond Inputs hold nothing.

@@ -14,8 +14,12 @@ import (
 	"github.com/sameframe/sameframe/sim"
 )
 
-// slowestStart allows for compiling a wasm worker, or setting up Wine, on a busy machine.
-const slowestStart = 2 * time.Minute
+// The least that a worker is given to start, whatever the timeout. A slow start
+// is compiling a wasm worker, or setting up Wine, on a busy machine.
+const (
+	quickStart = 10 * time.Second
+	slowStart  = 2 * time.Minute
+)
 
 // Target is a machine that is ready to answer requests. It starts a worker only
 // when all that it has are busy, so it never has more than it has callers.
@@ -23,6 +27,7 @@ type Target struct {
 	// Name is how reports refer to it.
 	Name    string
 	timeout time.Duration
+	startup time.Duration
 	start   func() (*conn, error)
 	cleanup func()
 
@@ -39,7 +44,7 @@ type Call struct {
 
 // Linked returns this machine, running a game that is part of this program.
 func Linked(game func() (*sim.Game, error), timeout time.Duration) *Target {
-	return &Target{Name: Native().String(), timeout: timeout, start: func() (*conn, error) { return startLinked(game), nil }}
+	return &Target{Name: Native().String(), timeout: timeout, startup: quickStart, start: func() (*conn, error) { return startLinked(game), nil }}
 }
 
 // Check returns an [*Unavailable] if this machine lacks what the target needs.
@@ -59,7 +64,10 @@ func Open(ctx context.Context, s Spec, source *gobuild.Source, timeout time.Dura
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{Name: s.String(), timeout: timeout}
+	t := &Target{Name: s.String(), timeout: timeout, startup: quickStart}
+	if s.Arch == "wasm" || s.OS == "windows" || s.Remote != nil {
+		t.startup = slowStart
+	}
 	for _, l := range prefixes {
 		l.argv = append(slices.Clone(l.argv), binary)
 		if s.Remote != nil {
@@ -112,7 +120,7 @@ func (t *Target) take(ctx context.Context) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := c.await(ctx, max(t.timeout, slowestStart), nil)
+	m, err := c.await(ctx, max(t.timeout, t.startup), nil)
 	if err == nil && (m.Hello == nil || m.Hello.Version > protocol.Version) {
 		err = fmt.Errorf("the game's version of sameframe is too new for this replaycheck; in the game's module, use: go run %s/cmd/replaycheck", gobuild.Module)
 	}
