@@ -50,18 +50,23 @@ type arena struct {
 	runs [256]int
 }
 
+func heroSheet(frame anim.Time) *anim.Sheet {
+	sheet, err := anim.NewGrid("hero", anim.Grid{
+		ImageWidth: 128, ImageHeight: 32, FrameWidth: 32, FrameHeight: 32,
+		Duration: frame, Tags: []anim.Tag{{Name: "idle", From: 1, To: 4}},
+	})
+	if err != nil {
+		panic(err)
+	}
+	return sheet
+}
+
 func newArena(b build) *arena {
 	if b.buttons == nil {
 		b.buttons = []string{"move", "punch", "block", "fire", "roll"}
 	}
 	g := sim.NewGame(sim.Config{Name: cmp.Or(b.name, "arena"), Version: cmp.Or(b.version, "1"), Rate: cmp.Or(b.rate, 60), Players: 2, Buttons: b.buttons})
-	sheet, err := anim.NewGrid("hero", anim.Grid{
-		ImageWidth: 128, ImageHeight: 32, FrameWidth: 32, FrameHeight: 32,
-		Duration: cmp.Or(b.frame, 100*anim.Millisecond), Tags: []anim.Tag{{Name: "idle", From: 1, To: 4}},
-	})
-	if err != nil {
-		panic(err)
-	}
+	sheet := heroSheet(cmp.Or(b.frame, 100*anim.Millisecond))
 	anim.Install(g, sheet)
 	g.Data("moves", []byte(b.data))
 	a := &arena{game: g, fighters: sim.NewTable[fighter](g, "fighter"), shots: sim.NewTable[shot](g, "shot"), hits: sim.NewEvent[hit](g, "hit")}

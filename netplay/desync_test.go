@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/replay"
@@ -103,6 +104,25 @@ func TestDesyncInSetup(t *testing.T) {
 
 	assert.ErrorContains(t, a.err, "desync at tick 0 ")
 	assert.ErrorContains(t, b.err, "onlooker")
+}
+
+// A sheet that is reloaded after the handshake changes no state, only what is shown.
+func TestDesyncInPlaybackAlone(t *testing.T) {
+	tb, a, b := duo(t, usual())
+	require.NoError(t, anim.Replace(b.arena.game, heroSheet(50*anim.Millisecond)))
+
+	tb.untilOver(a, b)
+
+	d := desyncOf(t, a.err)
+	assert.Equal(t, sim.Tick(3), d.Tick, "50 ms is 3 ticks")
+	assert.Equal(t, d.Local.State, d.Remote.State)
+	assert.ErrorContains(t, d, "entity 1.1 frameOf: hero/idle frame 1 here, hero/idle frame 2 there")
+}
+
+func TestSheetsOfALiveWorldStay(t *testing.T) {
+	_, a, _ := duo(t, usual())
+	a.runTo(10)
+	assert.ErrorContains(t, anim.Replace(a.arena.game, heroSheet(50*anim.Millisecond), a.Confirmed()), "being played online")
 }
 
 func TestDesyncOnTheLastTickIsNoFinish(t *testing.T) {

@@ -60,6 +60,7 @@ func (o *overheard) finishUndisturbed(t *testing.T) {
 
 func TestKeyedNonsenseIsDropped(t *testing.T) {
 	const startKind, stateKind = 2, 6
+	seeded := newTable(t, 1, usual()).input
 	chunk := func(number uint32, kind byte, total uint32) func(*wire.Packet, int) {
 		return func(p *wire.Packet, _ int) {
 			p.Flags |= wire.HasChunk
@@ -72,7 +73,14 @@ func TestKeyedNonsenseIsDropped(t *testing.T) {
 		spoil    func(p *wire.Packet, sender int)
 		hostOnly bool
 	}{
-		{name: "inputs for someone else's player", spoil: func(p *wire.Packet, sender int) { p.Sent, p.Runs[1-sender] = 3, p.Runs[sender] }},
+		{name: "inputs for someone else's player", spoil: func(p *wire.Packet, sender int) {
+			// The victim's own true inputs, and then some that it has yet to give.
+			run := wire.Run{First: p.Acks[1-sender] + 1, Count: 40}
+			for i := range run.Count {
+				run.Inputs[i] = seeded(1-sender, run.First+sim.Tick(i))
+			}
+			p.Sent, p.Runs[1-sender] = 3, run
+		}},
 		{name: "inputs for a player who does not exist", spoil: func(p *wire.Packet, sender int) { p.Sent, p.Runs[7] = 128, p.Runs[sender] }},
 		{name: "inputs far ahead", spoil: func(p *wire.Packet, sender int) { p.Runs[sender].First += 1_000_000 }},
 		{name: "inputs after a gap", spoil: func(p *wire.Packet, sender int) { p.Runs[sender].First += 20 }},
