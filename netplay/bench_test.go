@@ -73,6 +73,7 @@ func steadyDuel(t testing.TB) (allocations, packets, bytes float64) {
 }
 
 func TestSteadyDuelIsLean(t *testing.T) {
+	long(t)
 	allocations, packets, bytes := steadyDuel(t)
 	assert.Zero(t, allocations)
 	assert.InDelta(t, 1, packets, 0.001)

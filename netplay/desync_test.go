@@ -75,6 +75,7 @@ func TestTrueDesyncsOnly(t *testing.T) {
 }
 
 func TestDesyncIsTracedOnABadNetwork(t *testing.T) {
+	long(t)
 	bad := netsim.Conditions{Latency: 75 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.25, Duplicate: 0.1}
 	for seed := range uint64(30) {
 		tb := newTable(t, seed, bad)

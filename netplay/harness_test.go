@@ -373,3 +373,10 @@ func (p *peer) verifyRecording() {
 		require.Equal(t, live.inputs[:len(inputs)], inputs)
 	}
 }
+
+// long skips, under -short, a test that takes many seconds with the race detector.
+func long(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too long for -short")
+	}
+}

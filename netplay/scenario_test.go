@@ -97,6 +97,7 @@ func TestFairRollback(t *testing.T) {
 }
 
 func TestJitterAloneCausesFewWaits(t *testing.T) {
+	long(t)
 	for seed := range uint64(7) {
 		tb := newTable(t, seed, netsim.Conditions{Latency: 50 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.05})
 		a := tb.host(netplay.Options{Ticks: 1500})
@@ -353,6 +354,7 @@ func TestSpectatorVanishes(t *testing.T) {
 }
 
 func TestRoughHandshake(t *testing.T) {
+	long(t)
 	rough := netsim.Conditions{Latency: 50 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.3, Duplicate: 0.3, Reorder: 0.3}
 	for seed := range uint64(200) {
 		tb := newTable(t, seed, rough)
@@ -429,6 +431,7 @@ func liveHeap() int64 {
 }
 
 func TestThreePlayerSoak(t *testing.T) {
+	long(t)
 	c := netsim.Conditions{Latency: 50 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.02}
 	m := newBotMatch(t, func() (*sim.Game, error) { return newArena(build{}).game, nil }, c, 3, 100_000)
 	m.sessions[1].Predicted()

@@ -197,6 +197,7 @@ func TestBadAddresses(t *testing.T) {
 }
 
 func TestSnapshotTooLargeToSend(t *testing.T) {
+	long(t)
 	g := sim.NewGame(sim.Config{Name: "huge", Rate: 60, Players: 2})
 	rows := sim.NewTable[[1024]uint64](g, "row")
 	w, err := g.NewWorld(sim.Match{})
