@@ -24,7 +24,7 @@ import (
 // Inspect is the inspect verb.
 type Inspect struct {
 	File   string    `arg:"" help:"A replay, or a snapshot."`
-	Tick   *sim.Tick `xor:"what" placeholder:"N" help:"Print the world at this tick. It needs the game, unless the replay stores a snapshot of that tick."`
+	Tick   *sim.Tick `xor:"what" placeholder:"N" help:"Print the world at this tick, as the game plays it today. Without --game, a snapshot that the replay stores of that tick is printed as it is."`
 	Inputs bool      `xor:"what" help:"Print the inputs as a script for record."`
 	JSON   bool      `name:"json" help:"Print JSON."`
 	OneTarget

@@ -2,7 +2,6 @@ package serve
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +13,6 @@ import (
 	"github.com/sameframe/sameframe/internal/replayfile"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/verify"
-	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
 )
 
@@ -116,9 +114,7 @@ func (j *job) timeline() error {
 func (j *job) trace() error {
 	out := bufio.NewWriterSize(j.server, 64<<10)
 	err := j.play(func(s *verify.Subject, record *replayfile.Record) bool {
-		if state, playback := s.Differs(record); (state || playback) && j.reply.Warning == "" {
-			j.reply.Warning = parted(record.Tick)
-		}
+		j.warnIfParted(s, record)
 		for _, shown := range verify.Show(s.World) {
 			line := fmt.Sprintf("%d\t%v\t%s\t%s\t%d\t%v\n",
 				record.Tick, core.EntityFromBits(shown.Entity), say.Text(shown.Sheet), say.Text(shown.Tag), shown.Frame, shown.Time)
@@ -133,30 +129,31 @@ func (j *job) trace() error {
 	return errors.Join(err, out.Flush())
 }
 
-func parted(tick sim.Tick) string {
-	return fmt.Sprintf("this build parts from the recording at tick %d; what is shown from there on is its own state", tick)
+func (j *job) warnIfParted(s *verify.Subject, record *replayfile.Record) {
+	if state, playback := s.Differs(record); (state || playback) && j.reply.Warning == "" {
+		j.reply.Warning = fmt.Sprintf("this build parts from the recording at tick %d; what is shown from there on is its own state", record.Tick)
+	}
 }
 
+// inspect plays from the start: seeking would show the recording's snapshot in place of this build's own state.
 func (j *job) inspect() error {
-	data, err := io.ReadAll(j.body)
-	if err != nil {
-		return err
+	var first, last sim.Tick = -1, 0
+	var failed error
+	err := j.play(func(s *verify.Subject, record *replayfile.Record) bool {
+		if last = record.Tick; first < 0 {
+			first = record.Tick
+		}
+		j.warnIfParted(s, record)
+		if record.Tick == j.Tick {
+			j.reply.Capture = &verify.Capture{}
+			*j.reply.Capture, failed = verify.Take(s.World)
+		}
+		return record.Tick != j.Tick
+	})
+	if err == nil && j.reply.Capture == nil {
+		err = fmt.Errorf("it has no tick %d; its ticks are %d to %d", j.Tick, first, last)
 	}
-	j.server.pulse.start(j.game)
-	p, err := replay.NewPlayer(j.game, bytes.NewReader(data))
-	if err != nil {
-		return err
-	}
-	j.server.pulse.follow(p.World())
-	err = p.Seek(j.Tick)
-	if d, ok := errors.AsType[*replay.Divergence](err); ok {
-		j.reply.Warning = parted(d.Tick)
-	} else if err != nil {
-		return err
-	}
-	c, err := verify.Take(p.World())
-	j.reply.Capture = &c
-	return err
+	return errors.Join(err, failed)
 }
 
 func (j *job) record() error {

@@ -3,10 +3,12 @@ package target
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -60,11 +62,14 @@ func (s Spec) prefixes(goRoot string) ([]launcher, error) {
 }
 
 func (s Spec) linuxPrefixes() ([]launcher, error) {
-	machine := s.Arch
-	if other, ok := map[string]string{
-		"amd64": "x86_64", "386": "i386", "arm64": "aarch64", "loong64": "loongarch64", "mipsle": "mipsel", "mips64le": "mips64el",
-	}[s.Arch]; ok {
-		machine = other
+	machines := map[string]string{
+		"amd64": "x86_64", "386": "i386", "arm": "arm", "arm64": "aarch64", "loong64": "loongarch64",
+		"mips": "mips", "mipsle": "mipsel", "mips64": "mips64", "mips64le": "mips64el",
+		"ppc64": "ppc64", "ppc64le": "ppc64le", "riscv64": "riscv64", "s390x": "s390x",
+	}
+	machine, ok := machines[s.Arch]
+	if !ok {
+		return nil, &Unavailable{"use Go's name for the architecture: " + strings.Join(slices.Sorted(maps.Keys(machines)), ", ")}
 	}
 	found, err := needs("needs qemu-user (apt-get install qemu-user)", "qemu-"+machine, "qemu-"+machine+"-static")
 	if runtime.GOARCH == "amd64" && s.Arch == "386" {
