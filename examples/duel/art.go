@@ -22,6 +22,8 @@ type art struct {
 	fighterPivot, fireballPivot anim.Pivot
 	hit, hurt, hand             sim.Name
 	fly, burst                  anim.Clip
+	// sheets is the pair that was last loaded.
+	sheets []*anim.Sheet
 }
 
 func loadSheets(folder fs.FS) (fighter, fireball *anim.Sheet, err error) {
@@ -59,21 +61,32 @@ func (d *Duel) loadArt(folder fs.FS) error {
 		hand:          slice(fighter, "hand").Slice,
 		fly:           find(&l, fireball.Clip, "fly"),
 		burst:         find(&l, fireball.Clip, "burst"),
+		sheets:        []*anim.Sheet{fighter, fireball},
 	}
 	return l.err
 }
 
 // Reload reads the sheets again from a folder, and puts them under the running
-// worlds. If a file does not parse, nothing changes; a sheet that [anim.Replace]
-// refuses stays as it was.
+// worlds. If a file does not parse, or [anim.Replace] refuses either sheet,
+// nothing changes.
 func (d *Duel) Reload(folder fs.FS, worlds ...*sim.World) error {
 	fighter, fireball, err := loadSheets(folder)
+	replace := func(g *sim.Game, worlds ...*sim.World) error {
+		return errors.Join(anim.Replace(g, fighter, worlds...), anim.Replace(g, fireball, worlds...))
+	}
 	if err == nil {
-		err = errors.Join(anim.Replace(d.Game, fighter, worlds...), anim.Replace(d.Game, fireball, worlds...))
+		// A rehearsal on a spare game finds a refusal of one sheet before the other is swapped.
+		spare := sim.NewGame(d.Game.Config())
+		anim.Install(spare, d.art.sheets...)
+		err = replace(spare)
+	}
+	if err == nil {
+		err = replace(d.Game, worlds...)
 	}
 	if err != nil {
 		return fmt.Errorf("duel: %w", err)
 	}
+	d.art.sheets = []*anim.Sheet{fighter, fireball}
 	return nil
 }
 

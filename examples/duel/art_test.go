@@ -55,6 +55,7 @@ func TestReloadRefusesABrokenSheet(t *testing.T) {
 
 	renamed := edited(t, "fighter.json", strings.NewReplacer(`"land"`, `"landing"`).Replace)
 	assert.ErrorContains(t, m.Reload(renamed, m.w), `tag "land" is gone`)
+	assert.Equal(t, before, anim.Revision(m.w), "the sound sheet was swapped without the refused one")
 }
 
 func TestLoadNamesWhatAnEditBroke(t *testing.T) {

@@ -83,3 +83,6 @@ func (d *Duel) pair(w *sim.World) (pair [2]fighter) {
 func (d *Duel) stateOf(w *sim.World, f fighter) machine.State { return d.Machine.StateOf(w, f.entity) }
 
 func (d *Duel) isFree(w *sim.World, f fighter) bool { return d.brain.free(d.stateOf(w, f)) }
+
+// Free reports whether a side's fighter is standing, walking or crouching, and so may start any move.
+func (d *Duel) Free(w *sim.World, side int) bool { return d.isFree(w, d.pair(w)[side]) }
