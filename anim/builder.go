@@ -1,5 +1,7 @@
 package anim
 
+import "fmt"
+
 // Builder makes a sheet call by call, in any order. [Builder.Finish] checks it.
 type Builder struct{ definition Definition }
 
@@ -37,4 +39,11 @@ func (b *Builder) SliceKeys(name, data string, keys ...SliceKey) *Builder {
 }
 
 // Finish checks what was added and returns the sheet.
-func (b *Builder) Finish() (*Sheet, error) { return NewSheet(b.definition) }
+func (b *Builder) Finish() (*Sheet, error) {
+	for i, f := range b.definition.Frames {
+		if lacksUnit(f.Duration) {
+			return nil, fmt.Errorf("sheet %q: frame %d lasts %w", b.definition.Name, i+1, unitError(f.Duration))
+		}
+	}
+	return NewSheet(b.definition)
+}

@@ -16,7 +16,7 @@ type Grid struct {
 	Columns, Rows int
 	// Count is the number of frames, or every cell if zero.
 	Count int
-	// Duration is that of each frame: 100 ms if zero.
+	// Duration is that of each frame, as in 50*Millisecond: 100 ms if zero.
 	Duration Time
 	Tags     []Tag
 	Slices   []Slice
@@ -38,6 +38,8 @@ func (g Grid) frames() ([]Frame, error) {
 		return nil, fmt.Errorf("its frames are %dx%d; FrameWidth and FrameHeight must be positive", g.FrameWidth, g.FrameHeight)
 	case g.Margin < 0 || g.Spacing < 0:
 		return nil, errors.New("its Margin and Spacing must not be negative")
+	case lacksUnit(g.Duration):
+		return nil, fmt.Errorf("its Duration is %w", unitError(g.Duration))
 	case !near(g.ImageWidth, g.ImageHeight, g.FrameWidth, g.FrameHeight, g.Margin, g.Spacing):
 		return nil, fmt.Errorf("its grid has a size above the limit of %d pixels", maxPixels)
 	}

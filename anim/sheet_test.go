@@ -158,3 +158,11 @@ func TestReplaceRefusalsLeaveTheOldSheet(t *testing.T) {
 	require.NoError(t, recording.Close())
 	assert.NoError(t, anim.Replace(s.Game(), same, s.World))
 }
+
+func TestADurationWithoutItsUnitIsRefused(t *testing.T) {
+	_, err := anim.NewGrid("hero", anim.Grid{ImageWidth: 8, ImageHeight: 8, FrameWidth: 8, FrameHeight: 8, Duration: 50})
+	assert.ErrorContains(t, err, "50*anim.Millisecond")
+
+	_, err = anim.NewBuilder("hero", anim.Size{W: 8, H: 8}).Frame(anim.Rect{W: 8, H: 8}, 50).Finish()
+	assert.ErrorContains(t, err, "frame 1 lasts 50 flicks")
+}

@@ -27,6 +27,13 @@ func (t Time) String() string {
 	return fmt.Sprintf("%d/%dms", int64(t/common), int64(Millisecond/common))
 }
 
+// lacksUnit spots a bare number that was meant as milliseconds or ticks. As flicks it is too short ever to be seen.
+func lacksUnit(duration Time) bool { return duration > 0 && duration < Millisecond/10 }
+
+func unitError(duration Time) error {
+	return fmt.Errorf("%d flicks, under a tenth of a millisecond; give it a unit, as in %[1]d*anim.Millisecond", int64(duration))
+}
+
 // Speed is a playback rate, as an exact ratio. The zero Speed holds still.
 type Speed struct{ num, den int32 }
 
