@@ -96,6 +96,7 @@ func newHandle[T any](path string) *Handle[T] {
 }
 
 // Of returns a ready handle of a value made in code, for use wherever a loaded one goes.
+// A picture needs its type spelled out: asset.Of[image.Image]("ship", pixels).
 func Of[T any](name string, value T) *Handle[T] {
 	h := newHandle[T](name)
 	h.value = value

@@ -18,6 +18,8 @@ const (
 
 // Particles is a 2D particle effect: the document that its emitters share, with
 // every default filled in. Units are pixels, seconds and radians, with +y down.
+//
+// One made in code has no defaults: it needs at least Max, Life, Size and Emission.
 type Particles struct {
 	// At most one of Texture and Atlas is set. They may still be loading.
 	Texture *Handle[image.Image]
@@ -40,8 +42,8 @@ type Particles struct {
 	Gravity                 Vec2
 	Damping                 float64 // the share of speed lost in a second
 
-	ColorOverLife []ColorStop // sorted, never empty
-	SizeOverLife  []SizeStop  // sorted, never empty
+	ColorOverLife []ColorStop // sorted; white if empty
+	SizeOverLife  []SizeStop  // sorted; 1 if empty
 
 	Collision *Collision // nil for none, and when WorldSpace is false
 	Trail     *Trail     // nil for none
@@ -139,6 +141,9 @@ type Child struct {
 
 // ColorAt returns the colour at the fraction t of a particle's life.
 func (p *Particles) ColorAt(t float64) Color {
+	if len(p.ColorOverLife) == 0 {
+		return Color{1, 1, 1, 1}
+	}
 	before, after, part := between(p.ColorOverLife, t, func(s ColorStop) float64 { return s.T })
 	a, b := before.Color, after.Color
 	return Color{lerp(a.R, b.R, part), lerp(a.G, b.G, part), lerp(a.B, b.B, part), lerp(a.A, b.A, part)}
@@ -146,6 +151,9 @@ func (p *Particles) ColorAt(t float64) Color {
 
 // ScaleAt returns what multiplies the size at the fraction t of a particle's life.
 func (p *Particles) ScaleAt(t float64) float64 {
+	if len(p.SizeOverLife) == 0 {
+		return 1
+	}
 	before, after, part := between(p.SizeOverLife, t, func(s SizeStop) float64 { return s.T })
 	return lerp(before.Scale, after.Scale, part)
 }

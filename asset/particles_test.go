@@ -222,3 +222,10 @@ func TestOneRootLoadsAtMost256Files(t *testing.T) {
 	assert.Len(t, disk.opens, 257)
 	assert.Contains(t, l.Warnings()[0], `256: child "257" is left out`)
 }
+
+func TestAnEffectMadeInCodeNeedsNoCurves(t *testing.T) {
+	var effect asset.Particles
+
+	assert.Equal(t, asset.Color{R: 1, G: 1, B: 1, A: 1}, effect.ColorAt(0.5))
+	assert.Equal(t, 1.0, effect.ScaleAt(0.5))
+}

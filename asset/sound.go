@@ -3,6 +3,7 @@ package asset
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/sameframe/sameframe/internal/audiofile"
@@ -42,6 +43,7 @@ func (unsupported) Unwrap() error { return ErrUnsupported }
 
 // Duration returns the sound's length.
 func (s *Sound) Duration() time.Duration {
+	s.mustBeWhole()
 	return time.Duration(len(s.Samples)/s.Channels) * time.Second / time.Duration(s.Rate)
 }
 
@@ -52,6 +54,7 @@ func (s *Sound) Stereo(rate int) []byte {
 	if rate <= 0 {
 		panic("asset: Sound.Stereo needs a positive sample rate")
 	}
+	s.mustBeWhole()
 	frames, from, to := int64(len(s.Samples)/s.Channels), int64(s.Rate), int64(rate)
 	out := make([]byte, 0, frames*to/from*4)
 	for i := range frames * to / from {
@@ -62,6 +65,13 @@ func (s *Sound) Stereo(rate int) []byte {
 		}
 	}
 	return out
+}
+
+// mustBeWhole catches a sound that was made in code with a field left out.
+func (s *Sound) mustBeWhole() {
+	if s.Rate < 1 || s.Channels < 1 {
+		panic(fmt.Sprintf("asset: a Sound has Rate %d and Channels %d; set both to 1 or more", s.Rate, s.Channels))
+	}
 }
 
 func (s *Sound) sample(frame, side int) (sum int64) {

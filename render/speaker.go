@@ -92,7 +92,8 @@ func (s *Speaker) Err() error {
 // voices at once, the oldest that does not loop gives way.
 func (s *Speaker) Play(sound *asset.Handle[*asset.Sound], tone Tone) Voice {
 	decoded, _ := sound.Get()
-	if s == nil || decoded == nil || s.Err() != nil {
+	// A sound that lacks its Rate or Channels panics here, also with no device, and is not just silent.
+	if decoded == nil || decoded.Duration() == 0 || s == nil || s.Err() != nil {
 		return Voice{}
 	}
 	return Voice{s.mixer.Play(decoded, orOne(tone.Volume), orOne(tone.Pitch), tone.Pan, tone.Loop)}

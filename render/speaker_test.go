@@ -50,3 +50,11 @@ func TestSoundReachesTheDevice(t *testing.T) {
 	assert.False(t, voice.Playing())
 	assert.False(t, speaker.Play(nil, render.Tone{}).Playing())
 }
+
+func TestASoundWithAFieldLeftOutPanicsEvenWithNoDevice(t *testing.T) {
+	var silent *render.Speaker
+	sound := asset.Of("beep", &asset.Sound{Rate: 8000, Samples: make([]int16, 80)})
+
+	assert.PanicsWithValue(t, "asset: a Sound has Rate 8000 and Channels 0; set both to 1 or more",
+		func() { silent.Play(sound, render.Tone{}) })
+}
