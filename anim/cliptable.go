@@ -7,19 +7,34 @@ type clipTable struct {
 	slots      []*Timeline
 	multiplier uint64
 	shift      uint8
+	count      int
 }
 
-func newClipTable(sheets []*Sheet) clipTable {
-	count := 0
+func countClips(sheets []*Sheet) (count int) {
 	for _, s := range sheets {
 		count += len(s.timelines)
 	}
+	return count
+}
+
+// add puts in the sheets that were just added to all. A large table is rebuilt
+// only to grow, so that installing sheets one by one takes linear time.
+func (c *clipTable) add(added, all []*Sheet) {
+	if c.count += countClips(added); c.count <= 128 || 8*c.count >= len(c.slots) {
+		*c = newClipTable(all)
+	} else {
+		c.fill(added)
+	}
+}
+
+func newClipTable(sheets []*Sheet) clipTable {
+	count := countClips(sheets)
 	size := bits.Len(uint(8*count + 1))
 	var best clipTable
 	fewest := -1
 	// A collision costs a mispredicted branch on every look-up, so try for none.
 	for try := uint64(0); try < 16 && fewest != 0; try++ {
-		table := clipTable{make([]*Timeline, 1<<size), 0x9e3779b97f4a7c15 * (2*try + 1), uint8(64 - size)}
+		table := clipTable{make([]*Timeline, 1<<size), 0x9e3779b97f4a7c15 * (2*try + 1), uint8(64 - size), count}
 		if collisions := table.fill(sheets); fewest < 0 || collisions < fewest {
 			best, fewest = table, collisions
 		}

@@ -11,9 +11,9 @@ import (
 	"github.com/sameframe/sameframe/sim"
 )
 
-// library is one revision of a game's sheets. It never changes: adding or
-// replacing a sheet makes a new one, so a world keeps the timing that its rows
-// were anchored against.
+// library is one revision of a game's sheets. Once the game is sealed it never
+// changes: replacing a sheet makes a new one, so a world keeps the timing that
+// its rows were anchored against.
 type library struct {
 	clips      clipTable
 	tickLength Time
@@ -73,8 +73,8 @@ func install(g *sim.Game) *library {
 func Install(g *sim.Game, sheets ...*Sheet) {
 	game := (*core.Game)(g)
 	game.MustBeOpen("install sheets")
-	l := *install(g)
-	l.sheets = slices.Clone(l.sheets)
+	l := install(g)
+	var added []*Sheet
 	for _, s := range sheets {
 		if s == nil || s.timelines == nil {
 			game.Fail(errors.New("anim.Install got a nil or zero sheet; check the error of the call that made it"))
@@ -86,12 +86,11 @@ func Install(g *sim.Game, sheets ...*Sheet) {
 		} else if err := game.AddNames(s.names()...); err != nil {
 			game.Fail(fmt.Errorf("sheet %q: %w", s.Name(), err))
 		} else {
-			l.sheets = slices.Insert(l.sheets, at, s)
+			l.sheets, added = slices.Insert(l.sheets, at, s), append(added, s)
 			l.revision++
 		}
 	}
-	l.clips = newClipTable(l.sheets)
-	game.SetLibrary(&l)
+	l.clips.add(added, l.sheets)
 }
 
 func (l *library) search(name string) (at int, found bool) {

@@ -57,8 +57,8 @@ func Attach(w *sim.World, e, parent sim.Entity, slice sim.Name, local Placement)
 }
 
 // PlacementOf returns where an entity stands, following attachments. It reports
-// false if the entity was never placed, or hangs on a parent that is gone or a
-// slice that the parent's frame lacks.
+// false if the entity was never placed, or hangs on a parent that is gone, a
+// slice that the parent's frame lacks, or a chain that has grown past 64 deep.
 func PlacementOf(w *sim.World, e sim.Entity) (Placement, bool) {
 	l := libraryOf(w)
 	if l == nil {

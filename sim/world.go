@@ -95,7 +95,8 @@ func (w *World) Step(inputs ...Input) {
 }
 
 // CopyFrom makes w's state that of source, a world of the same *Game. It clears
-// w's events, and allocates nothing once w has held as many rows.
+// w's events, and allocates nothing once w has held as many rows. If a panic has
+// stopped source, its copy refuses to step too.
 func (w *World) CopyFrom(source *World) {
 	w.core().Edit("CopyFrom")
 	w.core().CopyFrom(source.core())

@@ -32,8 +32,8 @@ func (d Difference) String() string {
 }
 
 // Diff compares two snapshots field by field, and needs no game to do it. It
-// lists the first 1000 differing values, the game's own tables first, then any
-// table or field that the two do not share.
+// lists the first 1000 differing values, the game's own tables first, then as
+// many of the tables and fields that the two do not share.
 func Diff(want, got []byte) ([]Difference, error) {
 	a, err := snapfile.Decode(want)
 	if err != nil {
@@ -51,8 +51,9 @@ func diff(want, got *core.Image) []Difference {
 	for _, d := range statediff.Diff(want, got) {
 		found = append(found, Difference{sim.Entity(d.Entity), d.Path, d.Want, d.Got})
 	}
+	most := len(found) + statediff.Limit
 	for _, c := range schema.Compare(want.Schema(), got.Schema()) {
-		if c.Kind != schema.Reordered {
+		if c.Kind != schema.Reordered && len(found) < most {
 			found = append(found, Difference{Path: c.Path, Want: c.Was, Got: c.Now})
 		}
 	}

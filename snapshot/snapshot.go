@@ -29,7 +29,7 @@ var (
 	ErrIncompatible = errors.New("the snapshot does not fit")
 )
 
-// Marshal returns the world's state. It fails if that exceeds 128 MiB, or holds
+// Marshal returns the world's state. It fails if that exceeds 32 MiB, or holds
 // a sim.Name that the game never made.
 func Marshal(w *sim.World) ([]byte, error) {
 	data, err := snapfile.Marshal((*core.World)(w))

@@ -10,6 +10,7 @@ import (
 // store is a world's rows of one table, whatever their type.
 type store interface {
 	remove(w *World, e Entity) bool
+	Len() int
 	settle()
 	copyFrom(source store)
 	// live makes the living rows available to packed, and returns their owners and number.
@@ -199,11 +200,7 @@ func (c *Column[T]) load(owners []Entity, packed []byte) error {
 		c.main = Segment[T]{slices.Clone(owners), make([]T, len(owners))}
 	}
 	c.layout.Unpack(c.main.Rows, packed)
-	var highest uint32
-	for _, e := range owners {
-		highest = max(highest, e.Index())
-	}
-	c.positions = make([]uint32, highest+1)
+	c.positions = make([]uint32, highestIndex(owners)+1)
 	for row, e := range owners {
 		if c.positions[e.Index()] != 0 {
 			return fmt.Errorf("entity %v has two rows", e)

@@ -27,6 +27,7 @@ const (
 	MaxEntities     = 1 << 20
 	MaxTick         = 1 << 30
 	MaxTables       = 1024
+	MaxTotalFields  = 1 << 16
 	MaxOptionBytes  = 4096
 	MaxChoiceBytes  = 256
 	MaxNameBytes    = 1024
@@ -69,6 +70,7 @@ type Game struct {
 	events []eventDef
 	// byName indexes tables in name order.
 	byName  []int
+	fields  int
 	systems []System
 	early   int
 	setups  []func(*World) error
@@ -210,16 +212,31 @@ func (g *Game) Data() []Data { return slices.Clone(g.data) }
 func (g *Game) addTable(def tableDef) int {
 	name := def.schema.Name
 	g.MustBeOpen(fmt.Sprintf("add table %q", name))
-	at, taken := slices.BinarySearchFunc(g.byName, name, func(i int, name string) int {
-		return cmp.Compare(g.tables[i].schema.Name, name)
-	})
+	at, taken := g.search(name)
 	g.checkName("table or singleton", name, taken)
 	if len(g.tables) == MaxTables {
 		g.Fail(fmt.Errorf("table %q is one more than the limit of %d tables and singletons", name, MaxTables))
 	}
+	before := g.fields
+	if g.fields += len(def.schema.Fields); before <= MaxTotalFields && g.fields > MaxTotalFields {
+		g.Fail(fmt.Errorf("table %q brings the game above the limit of %d fields; use arrays, which count once", name, MaxTotalFields))
+	}
 	g.byName = slices.Insert(g.byName, at, len(g.tables))
 	g.tables = append(g.tables, def)
 	return len(g.tables) - 1
+}
+
+// search finds a table's place in byName.
+func (g *Game) search(name string) (at int, found bool) {
+	return slices.BinarySearchFunc(g.byName, name, func(i int, name string) int {
+		return cmp.Compare(g.tables[i].schema.Name, name)
+	})
+}
+
+// indexOf returns the index of a table that the game has.
+func (g *Game) indexOf(name string) int {
+	at, _ := g.search(name)
+	return g.byName[at]
 }
 
 // Schema lists the tables and singletons in name order.

@@ -2,7 +2,6 @@ package core
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -73,7 +72,7 @@ type projected struct {
 func (g *Game) Project(old []schema.Table) *Projection {
 	p := &Projection{}
 	for _, was := range old {
-		t := projected{index: slices.IndexFunc(g.tables, func(d tableDef) bool { return d.schema.Name == was.Name })}
+		t := projected{index: g.indexOf(was.Name)}
 		if now := g.tables[t.index].schema; !now.SameLayout(was) {
 			t.converter = schema.NewConverter(now, was)
 		}

@@ -10,6 +10,26 @@ import (
 	"github.com/sameframe/sameframe/internal/schema"
 )
 
+// MaxImageSize limits the sum of [Footprint] over an image's tables. Finding a
+// divergence holds several images at once, and all must fit in 256 MiB.
+const MaxImageSize = 32 << 20
+
+// Footprint is about the bytes that a table takes in a world: its rows, their
+// owners, and the index from entity to row.
+func Footprint(t schema.Table, owners []Entity) int64 {
+	if t.Singleton {
+		return int64(t.RowSize())
+	}
+	return int64(len(owners))*int64(t.RowSize()+8) + 4*int64(highestIndex(owners))
+}
+
+func highestIndex(owners []Entity) (highest uint32) {
+	for _, e := range owners {
+		highest = max(highest, e.Index())
+	}
+	return highest
+}
+
 // Image is a world's state, apart from any game: what a snapshot holds.
 type Image struct {
 	Game, Version string
@@ -92,6 +112,20 @@ func (m *Image) names() iter.Seq2[uint32, func() string] {
 
 // Image copies out the state.
 func (w *World) Image() (*Image, error) {
+	var size int64
+	for index, s := range w.stores {
+		t := w.game.tables[index].schema
+		// Listing the owners may copy the rows, so it waits until they are known to fit.
+		if rows := int64(s.Len()) * int64(t.RowSize()); size+rows > MaxImageSize {
+			size += rows
+		} else {
+			owners, _ := s.live()
+			size += Footprint(t, owners)
+		}
+	}
+	if size > MaxImageSize {
+		return nil, fmt.Errorf("the world needs %d bytes and a snapshot holds at most %d; keep less state", size, MaxImageSize)
+	}
 	c := w.game.config
 	m := &Image{
 		Game: c.Name, Version: c.Version, Rate: c.Rate,
@@ -165,8 +199,20 @@ func (g *Game) restore(m *Image, library Library) (*World, []string, error) {
 			lost = append(lost, change.String())
 		}
 	}
+	const mostListed = 20
+	if more := len(lost) - mostListed; more > 0 {
+		lost = append(lost[:mostListed], fmt.Sprintf("and %d more", more))
+	}
 	if len(lost) > 0 {
 		return nil, nil, fmt.Errorf("since it was made, %s; put that back to load it", strings.Join(lost, ", "))
+	}
+	// Fields that the image lacks take no room in it, but do in the world.
+	var size int64
+	for _, t := range m.Tables {
+		size += Footprint(g.tables[g.indexOf(t.Name)].schema, t.Owners)
+	}
+	if size > MaxImageSize {
+		return nil, nil, fmt.Errorf("with the fields added since it was made, it needs %d bytes, and the limit is %d", size, MaxImageSize)
 	}
 	w := g.blankWorld()
 	w.tick, w.rand, w.match, w.library, w.edited = m.Tick, Rand{m.Rand}, fixMatch(m.Match), library, true
@@ -191,7 +237,7 @@ func (w *World) load(m *Image) error {
 		return err
 	}
 	for _, t := range m.Tables {
-		index := slices.IndexFunc(w.game.tables, func(d tableDef) bool { return d.schema.Name == t.Name })
+		index := w.game.indexOf(t.Name)
 		for _, e := range t.Owners {
 			if !w.entities.alive(e) {
 				return fmt.Errorf("table %q has a row for entity %v, which is not alive", t.Name, e)

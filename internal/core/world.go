@@ -33,6 +33,8 @@ type World struct {
 	broken  bool
 	// edited is false only while the state follows from the match and the inputs alone.
 	edited bool
+	// origin is the hash that set-up left, which shows a later write through a pointer.
+	origin uint64
 	holds  []string
 	watch  func(system string)
 
@@ -92,7 +94,7 @@ func (w *World) Setup() error {
 		}
 		w.settle()
 	}
-	w.running = ""
+	w.running, w.origin = "", w.Hash()
 	return nil
 }
 
@@ -144,8 +146,8 @@ func (w *World) Break() string {
 // Broken reports whether a system panicked and left the tick half done.
 func (w *World) Broken() bool { return w.broken }
 
-// Edited reports whether the world was restored, or changed outside its systems.
-func (w *World) Edited() bool { return w.edited }
+// Fresh reports whether the state is just what set-up made.
+func (w *World) Fresh() bool { return w.tick == 0 && !w.edited && w.Hash() == w.origin }
 
 // Watch has visit called after each system of every step. Nil stops it.
 func (w *World) Watch(visit func(system string)) { w.watch = visit }
@@ -176,7 +178,7 @@ func (w *World) Held() string {
 
 // Edit precedes every change of state by a call.
 func (w *World) Edit(call string) {
-	if w.running == "" {
+	if w.running == "" || w.broken {
 		w.editOutside(call)
 	}
 }
@@ -249,8 +251,11 @@ func (w *World) CopyFrom(source *World) {
 	for i, s := range w.stores {
 		s.copyFrom(source.stores[i])
 	}
-	w.unsettled = false
+	w.unsettled, w.origin = false, source.origin
 	w.restart(source.edited)
+	if source.broken {
+		w.running, w.broken = source.running, true
+	}
 }
 
 // restart forgets what belonged to the state that was just replaced.

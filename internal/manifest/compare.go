@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/core"
 	"github.com/sameframe/sameframe/internal/say"
@@ -128,7 +130,7 @@ func (c *comparer) sheet(subject string, was, now Sheet) {
 		}
 	})
 	match(c, Sheets, subject+": slice", was.Slices, now.Slices, func(s Slice) string { return s.Name }, func(subject string, a, b Slice) {
-		c.add(Sheets, subject+" data", strconv.Quote(a.Data), strconv.Quote(b.Data))
+		c.add(Sheets, subject+" data", quote(a.Data), quote(b.Data))
 		if frame, before, after := firstChange(a.Keys, b.Keys, Key.describe); before != after {
 			c.add(Sheets, fmt.Sprintf("%s on frame %d%s", subject, frame, now.tagsOf(frame)), before, after)
 		}
@@ -179,12 +181,20 @@ func (t Tag) spell() string {
 		text += fmt.Sprintf(" repeat %d", t.Repeat)
 	}
 	if t.Next != "" {
-		text += fmt.Sprintf(" next %q", t.Next)
+		text += " next " + quote(t.Next)
 	}
 	if t.Data != "" {
-		text += fmt.Sprintf(" data %q", t.Data)
+		text += " data " + quote(t.Data)
 	}
 	return text
+}
+
+// quote shortens free text, but so that different texts still read differently.
+func quote(text string) string {
+	if len(text) <= core.MaxNameBytes {
+		return strconv.Quote(text)
+	}
+	return fmt.Sprintf("%.40q… (%d bytes, digest %016x)", text, len(text), xxh3.HashString(text))
 }
 
 func spellDuration(flicks int64) string {

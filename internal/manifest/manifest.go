@@ -125,7 +125,14 @@ func (m *Manifest) Check() error {
 	if len(m.Buttons) > core.MaxButtons || len(m.Schema) > core.MaxTables {
 		return errors.New("it has too many buttons or tables")
 	}
+	if m.longestName() > core.MaxNameBytes {
+		return fmt.Errorf("it has a name above the limit of %d bytes", core.MaxNameBytes)
+	}
+	fields := 0
 	for i, t := range m.Schema {
+		if fields += len(t.Fields); fields > core.MaxTotalFields {
+			return fmt.Errorf("it has more than the limit of %d fields", core.MaxTotalFields)
+		}
 		if i > 0 && t.Name <= m.Schema[i-1].Name {
 			return fmt.Errorf("table %q is out of name order", t.Name)
 		}
@@ -134,4 +141,27 @@ func (m *Manifest) Check() error {
 		}
 	}
 	return nil
+}
+
+func (m *Manifest) longestName() int {
+	longest := max(len(m.Game), len(m.Version))
+	for _, button := range m.Buttons {
+		longest = max(longest, len(button))
+	}
+	for _, t := range m.Schema {
+		longest = max(longest, len(t.Name))
+	}
+	for _, d := range m.Data {
+		longest = max(longest, len(d.Name))
+	}
+	for _, s := range m.Sheets {
+		longest = max(longest, len(s.Name))
+		for _, t := range s.Tags {
+			longest = max(longest, len(t.Name))
+		}
+		for _, slice := range s.Slices {
+			longest = max(longest, len(slice.Name))
+		}
+	}
+	return longest
 }

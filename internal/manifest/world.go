@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/sameframe/sameframe/anim"
@@ -12,9 +13,16 @@ import (
 // them with the manifest's timing. It shows what a recording's build showed,
 // without that build.
 func (m *Manifest) Playback(image *core.Image) (*sim.World, error) {
+	// A frame takes a byte of a header and hundreds in a sheet; a sheet costs as much as 32 frames.
+	const mostParts, sheetParts = 1 << 18, 32
 	var sheets []*anim.Sheet
+	parts := 0
 	for _, s := range m.Sheets {
+		if parts += sheetParts + len(s.Durations) + 2*len(s.Tags); parts > mostParts {
+			return nil, errors.New("the recorded sheets are too large to play")
+		}
 		d := anim.Definition{Name: s.Name, Pages: []anim.Page{{Size: anim.Size{W: 1, H: 1}}}}
+		d.Frames = make([]anim.Frame, 0, len(s.Durations))
 		for _, duration := range s.Durations {
 			d.Frames = append(d.Frames, anim.Frame{Rect: anim.Rect{W: 1, H: 1}, Duration: anim.Time(duration)})
 		}

@@ -43,5 +43,20 @@ func TestUnmarshalRefusesFalseLengthsAndDeepNesting(t *testing.T) {
 
 	assert.ErrorContains(t, pack.Unmarshal([]byte("\x81\xa1A\xdd\x00\x0f\xff\xff"), &into), "ends in the middle")
 	assert.ErrorContains(t, pack.Unmarshal([]byte("\x81\xa1A\xdd\x7f\xff\xff\xff"), &into), "the limit there is")
-	assert.ErrorContains(t, pack.Unmarshal(bytes.Repeat([]byte{0x91}, 100), &into), "nests more than")
+	assert.ErrorContains(t, pack.Unmarshal(append([]byte("\x81\xa1B"), bytes.Repeat([]byte{0x91}, 100)...), &into), "nests more than")
+	assert.ErrorContains(t, pack.Unmarshal([]byte("\x91\x90"), &into), "where none belongs")
+}
+
+func TestSmallValuesCannotStandForMuchMemory(t *testing.T) {
+	type wide struct {
+		Inner []struct{ A, B, C, D, E []byte } `msgpack:"inner,omitempty"`
+	}
+	million := func(key string) []byte {
+		return append([]byte("\x81\xa5"+key+"\xdd\x00\x10\x00\x00"), bytes.Repeat([]byte{0xc0}, 1<<20)...)
+	}
+	var into wide
+
+	assert.ErrorContains(t, pack.Unmarshal(million("inner"), &into), "bytes to hold")
+	assert.NoError(t, pack.Unmarshal(million("other"), &into))
+	assert.Empty(t, into.Inner)
 }

@@ -67,6 +67,9 @@ func (r *chunkReader) read() (chunk, error) {
 	if sum != binary.LittleEndian.Uint32(r.buffer[end:]) {
 		return chunk{}, corrupt(r.next, "its checksum is wrong; get another copy")
 	}
+	if kind := r.buffer[0]; kind != headerChunk && kind != snapshotChunk && kind != ticksChunk && kind != endChunk {
+		return chunk{}, corrupt(r.next, "it is of an unknown kind")
+	}
 	c := chunk{r.buffer[0], binary.LittleEndian.Uint32(r.buffer[chunkHead:]), r.buffer[chunkHead+4 : end], r.next}
 	r.next = place{r.next.offset + int64(len(r.buffer)), sum}
 	return c, nil
@@ -98,12 +101,18 @@ func corrupt(at place, why string) error {
 	return fmt.Errorf("%w in the chunk at byte %d: %s", ErrCorrupt, at.offset, why)
 }
 
-func (c chunk) inflate(limit uint32, dictionary []byte) ([]byte, error) {
+// inflate returns the first bytes of what the chunk unpacks to.
+func (c chunk) inflate(first, limit uint32, dictionary []byte) ([]byte, error) {
 	if len(c.body) < 4 || binary.LittleEndian.Uint32(c.body) > limit {
 		return nil, corrupt(c.place, fmt.Sprintf("it unpacks to more than the limit of %d bytes", limit))
 	}
-	data, err := readUpTo(nil, flate.NewReaderDict(bytes.NewReader(c.body[4:]), dictionary), int(binary.LittleEndian.Uint32(c.body)))
-	if err != nil {
+	// DEFLATE shrinks by at most 1032 to 1, so a size that passes is safe to allocate at once.
+	size := binary.LittleEndian.Uint32(c.body)
+	if int(size/1032) > len(c.body) {
+		return nil, corrupt(c.place, "it does not unpack")
+	}
+	data := make([]byte, min(size, first))
+	if _, err := io.ReadFull(flate.NewReaderDict(bytes.NewReader(c.body[4:]), dictionary), data); err != nil {
 		return nil, corrupt(c.place, "it does not unpack")
 	}
 	return data, nil

@@ -3,7 +3,6 @@
 package replayfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -35,7 +34,7 @@ const (
 	// chunkHead is the kind and the payload's length; the checksum follows the payload.
 	chunkHead     = 5
 	checksumSize  = 4
-	maxHeaderSize = 32 << 20
+	maxHeaderSize = 16 << 20
 	// maxPayload leaves room for a snapshot that does not compress.
 	maxPayload = snapfile.MaxSize + snapfile.MaxSize/64
 )
@@ -53,8 +52,8 @@ func checksum(previous uint32, data []byte) uint32 {
 	return crc32.Update(previous, crc32.IEEETable, data)
 }
 
-// dictionaryOf is the part of the starting snapshot that later ones are compressed against.
-func dictionaryOf(start []byte) []byte { return bytes.Clone(start[:min(len(start), 32<<10)]) }
+// dictionarySize is how much of the starting snapshot later ones are compressed against.
+const dictionarySize = 32 << 10
 
 // Header is what a replay says of itself.
 type Header struct {
@@ -77,6 +76,9 @@ func (h *Header) check() error {
 	}
 	if err := h.Match.Check(); err != nil {
 		return err
+	}
+	if max(len(h.OS), len(h.Arch), len(h.Go)) > core.MaxNameBytes {
+		return errors.New("its recorder has too long a name")
 	}
 	h.Match = h.Match.Clone()
 	return h.Manifest.Check()

@@ -47,7 +47,7 @@ func Open(in io.Reader) (*Reader, error) {
 	if c.number > Version {
 		return nil, fmt.Errorf("the replay has format version %d, so it was %w", c.number, snapfile.ErrNewer)
 	}
-	data, err := c.inflate(maxHeaderSize, nil)
+	data, err := c.inflate(maxHeaderSize, maxHeaderSize, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -64,11 +64,9 @@ func Open(in io.Reader) (*Reader, error) {
 		}
 		return nil, corrupt(r.ahead.place, "it should be the starting snapshot")
 	}
-	start, err := r.ahead.inflate(snapfile.MaxSize, nil)
-	if err != nil {
+	if r.dictionary, err = r.ahead.inflate(dictionarySize, snapfile.MaxSize, nil); err != nil {
 		return nil, err
 	}
-	r.dictionary = dictionaryOf(start)
 	return r, nil
 }
 
@@ -93,7 +91,7 @@ func (r *Reader) Next() (*Record, error) {
 				return &r.record, nil
 			}
 		case c.kind != snapshotChunk:
-			r.err = corrupt(c.place, "it is of an unknown kind")
+			r.err = corrupt(c.place, "it is a second header")
 		}
 	}
 	players := r.Header.Match.Players
@@ -178,7 +176,7 @@ func (r *Reader) Stored() (*core.Image, error) {
 	if _, ok := r.Mark(); !ok {
 		return nil, nil
 	}
-	data, err := r.ahead.inflate(snapfile.MaxSize, r.dictionary)
+	data, err := r.ahead.inflate(snapfile.MaxSize, snapfile.MaxSize, r.dictionary)
 	if err != nil {
 		return nil, err
 	}

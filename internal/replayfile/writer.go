@@ -42,9 +42,12 @@ type Writer struct {
 func NewWriter(out io.Writer, w *sim.World) (*Writer, error) {
 	world := (*core.World)(w)
 	world.MustBeIdle("replay.NewWriter")
+	if world.Broken() {
+		return nil, fmt.Errorf("a system panicked and left tick %d half done; restore the world before recording it", w.Tick())
+	}
 	header, err := pack.Marshal(&Header{
 		Manifest: manifest.OfWorld(w), Match: world.Match(),
-		FromSnapshot: w.Tick() > 0 || world.Edited(), Start: w.Tick(),
+		FromSnapshot: !world.Fresh(), Start: w.Tick(),
 		StateHash: uint32(w.Hash()), PlaybackHash: uint32(anim.Hash(w)),
 		OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version(),
 	})
@@ -174,7 +177,7 @@ func (r *Writer) writeSnapshot() {
 	if !r.primed {
 		// Later snapshots share most of their bytes with the first.
 		r.primed = true
-		if r.compressor, err = flate.NewWriterDict(nil, flate.DefaultCompression, dictionaryOf(data)); err != nil {
+		if r.compressor, err = flate.NewWriterDict(nil, flate.DefaultCompression, bytes.Clone(data[:min(len(data), dictionarySize)])); err != nil {
 			r.fail(err)
 		}
 	}

@@ -42,7 +42,7 @@ func (c Change) String() string {
 	return fmt.Sprintf("%s %q changed from %s to %s", c.What, c.Path, c.Was, c.Now)
 }
 
-// Compare lists what changed from old to current.
+// Compare lists what changed from old to current. Both are in name order.
 func Compare(old, current []Table) []Change {
 	var changes []Change
 	for _, was := range old {
@@ -102,7 +102,7 @@ func (t Table) order() string {
 }
 
 func find(tables []Table, name string) (Table, bool) {
-	if i := slices.IndexFunc(tables, func(t Table) bool { return t.Name == name }); i >= 0 {
+	if i, ok := slices.BinarySearchFunc(tables, name, func(t Table, name string) int { return strings.Compare(t.Name, name) }); ok {
 		return tables[i], true
 	}
 	return Table{}, false

@@ -18,7 +18,8 @@ import (
 const (
 	MaxRowSize = 1 << 20
 	MaxFields  = 4096
-	maxDims    = 16
+	MaxDims    = 16
+	maxPath    = 1024
 )
 
 // Kind is the type of a field's elements, as files spell it.
@@ -171,6 +172,9 @@ func (t Table) Check() error {
 	}
 	var size, reach int64
 	for _, f := range t.Fields {
+		if len(f.Path) > maxPath {
+			return fmt.Errorf("field %.80q… has a path of %d bytes; the limit is %d", t.Name+f.Path, len(f.Path), maxPath)
+		}
 		bytes, end, err := f.extent()
 		if err != nil {
 			return fmt.Errorf("field %q: %w", t.Name+f.Path, err)
@@ -188,7 +192,7 @@ func (f Field) extent() (bytes, end int64, err error) {
 	if bytes == 0 {
 		return 0, 0, fmt.Errorf("unknown type %q", f.Kind)
 	}
-	if f.Offset < 0 || f.Offset > MaxRowSize || len(f.Dims) > maxDims || strings.Count(f.Path, "[]") != len(f.Dims) {
+	if f.Offset < 0 || f.Offset > MaxRowSize || len(f.Dims) > MaxDims || strings.Count(f.Path, "[]") != len(f.Dims) {
 		return 0, 0, errors.New("impossible position, or arrays nested too deeply")
 	}
 	end = int64(f.Offset) + bytes

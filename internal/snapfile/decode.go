@@ -52,13 +52,14 @@ func Decode(data []byte) (*core.Image, error) {
 type decoder struct {
 	*pack.Reader
 	image *core.Image
-	// size is the bytes of rows and owners so far.
-	size int64
+	// size and fieldCount are sums over the tables so far.
+	size       int64
+	fieldCount int
 }
 
 func (d *decoder) text() string {
 	text := d.Bytes()
-	if len(text) > 16*core.MaxNameBytes {
+	if len(text) > 2*core.MaxNameBytes {
 		d.Fail(errors.New("a name is too long"))
 		return ""
 	}
@@ -129,15 +130,20 @@ func (d *decoder) match() {
 
 func (d *decoder) table(t *core.TableImage) {
 	t.Name = d.text()
+	if err := core.CheckText(t.Name); err != nil {
+		d.Fail(fmt.Errorf("a table's name %w", err))
+	}
 	d.exactly(d.Map(4), 4, "a table")
 	t.Singleton = d.Key("singleton").Bool()
 	t.Owners = readNumbers(d.Key("entities"), len(d.image.Slots), 8, core.EntityFromBits)
+	if slices.ContainsFunc(t.Owners, func(e core.Entity) bool { return e.Index() > core.MaxEntities }) {
+		d.Fail(fmt.Errorf("table %q has a row for an entity that is not alive", t.Name))
+	}
 	if t.Singleton {
 		d.exactly(len(t.Owners), 0, "a singleton's entities")
 	}
 	values := d.fields(t)
-	bytes := int64(t.Len()) * int64(t.RowSize())
-	if d.size += bytes + 8*int64(len(t.Owners)); d.size > MaxSize {
+	if d.size += core.Footprint(t.Table, t.Owners); d.size > MaxSize {
 		d.Fail(fmt.Errorf("its rows take more than the limit of %d bytes", MaxSize))
 	} else if values*int64(t.Len()) > int64(d.Left()) {
 		d.Fail(fmt.Errorf("table %q has fewer values than rows", t.Name))
@@ -146,7 +152,7 @@ func (d *decoder) table(t *core.TableImage) {
 	if d.Err() != nil {
 		return
 	}
-	t.Rows = make([]byte, bytes)
+	t.Rows = make([]byte, t.Len()*t.RowSize())
 	for _, f := range t.Fields {
 		count := t.Len() * f.Count()
 		d.exactly(d.Key(keyOf(f)).Array(count), count, "a column")
@@ -158,8 +164,12 @@ func (d *decoder) table(t *core.TableImage) {
 
 // fields reads a table's schema, and returns the values in one row.
 func (d *decoder) fields(t *core.TableImage) (values int64) {
-	offset := 0
-	for range d.Key("types").Map(schema.MaxFields) {
+	offset, count := 0, d.Key("types").Map(schema.MaxFields)
+	if d.fieldCount += count; d.fieldCount > core.MaxTotalFields {
+		d.Fail(fmt.Errorf("it has more than the limit of %d fields", core.MaxTotalFields))
+		return 0
+	}
+	for range count {
 		f, err := fieldOf(d.text(), schema.Kind(d.text()), offset)
 		if offset += f.Count() * f.Kind.Size(); err == nil && offset > schema.MaxRowSize {
 			err = fmt.Errorf("table %q has rows above the limit of %d bytes", t.Name, schema.MaxRowSize)

@@ -29,9 +29,6 @@ func Encode(m *core.Image) ([]byte, error) {
 	for _, t := range m.Tables {
 		rows, owners = rows+len(t.Rows), owners+len(t.Owners)
 	}
-	if rows+8*owners > MaxSize {
-		return nil, tooLarge(rows + 8*owners)
-	}
 	e := newEncoder(1024 + rows + rows/4 + 9*owners + len(m.Slots))
 	e.entries(13)
 	e.key("format").key(format)
@@ -51,13 +48,9 @@ func Encode(m *core.Image) ([]byte, error) {
 	}
 	e.key("checksum")
 	if len(e.b)+checksumSize > MaxSize {
-		return nil, tooLarge(len(e.b) + checksumSize)
+		return nil, fmt.Errorf("the world needs more than the %d bytes that a snapshot holds; keep less state", MaxSize)
 	}
 	return binary.BigEndian.AppendUint64(append(e.b, msgpcode.Uint64), xxh3.Hash(e.b)), nil
-}
-
-func tooLarge(size int) error {
-	return fmt.Errorf("the world needs %d bytes and a snapshot holds at most %d; keep less state", size, MaxSize)
 }
 
 // encoder writes to memory, which cannot fail, so the library's errors are dropped.
@@ -159,6 +152,10 @@ func (e *encoder) names(rows []byte, stride int, offsets []int, names map[uint32
 	}
 	for row := 0; row < len(rows); row += stride {
 		for _, offset := range offsets {
+			// A name can take 256 times its room in a row, so stop as soon as the snapshot is too large.
+			if len(e.b) > MaxSize {
+				return
+			}
 			name := binary.LittleEndian.Uint32(rows[row+offset:])
 			if seen := &recent[byte(name)]; seen.name == name && seen.to > 0 {
 				e.b = append(e.b, e.b[seen.from:seen.to]...)

@@ -8,11 +8,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sameframe/sameframe/internal/core"
 	"github.com/sameframe/sameframe/internal/schema"
 )
 
 // MaxSize limits both a snapshot and the rows in it, in bytes.
-const MaxSize = 128 << 20
+const MaxSize = core.MaxImageSize
 
 const (
 	format  = "sameframe snapshot"
@@ -39,6 +40,9 @@ func keyOf(f schema.Field) string {
 // fieldOf reverses keyOf, laying the elements out side by side from offset.
 func fieldOf(key string, kind schema.Kind, offset int) (schema.Field, error) {
 	f := schema.Field{Kind: kind, Offset: offset}
+	if strings.Count(key, "[") > schema.MaxDims {
+		return f, fmt.Errorf("field %.40q nests more than %d arrays", key, schema.MaxDims)
+	}
 	parts := strings.Split(key, "[")
 	if parts[0] != "" {
 		f.Path = "." + parts[0]

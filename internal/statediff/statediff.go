@@ -38,8 +38,8 @@ func Diff(want, got *core.Image) []Difference {
 	for _, library := range [...]bool{false, true} {
 		for i := range want.Tables {
 			a := &want.Tables[i]
-			j := slices.IndexFunc(got.Tables, func(t core.TableImage) bool { return t.Name == a.Name && t.Singleton == a.Singleton })
-			if j >= 0 && strings.HasPrefix(a.Name, "anim.") == library {
+			j, shared := slices.BinarySearchFunc(got.Tables, a.Name, func(t core.TableImage, name string) int { return strings.Compare(t.Name, name) })
+			if shared && got.Tables[j].Singleton == a.Singleton && strings.HasPrefix(a.Name, "anim.") == library {
 				d.table(a, &got.Tables[j])
 			}
 		}

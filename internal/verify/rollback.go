@@ -48,9 +48,6 @@ func newRollback(w *sim.World, depth int, also func(*sim.World, string)) *rollba
 	}
 	watch(r.first, &r.firstSums)
 	watch(r.second, &r.secondSums)
-	for i := range r.past {
-		r.past[i].world = w.Clone()
-	}
 	r.remember(nil)
 	return r
 }
@@ -59,7 +56,11 @@ func (r *rollback) at(tick sim.Tick) *moment { return &r.past[int(tick)%len(r.pa
 
 func (r *rollback) remember(inputs []sim.Input) {
 	m := r.at(r.first.Tick())
-	m.world.CopyFrom(r.first)
+	if m.world == nil {
+		m.world = r.first.Clone()
+	} else {
+		m.world.CopyFrom(r.first)
+	}
 	m.inputs, m.sums = append(m.inputs[:0], inputs...), append(m.sums[:0], r.firstSums...)
 	m.state, m.playback = r.first.Hash(), anim.Hash(r.first)
 	r.firstSums = r.firstSums[:0]

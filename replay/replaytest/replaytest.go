@@ -43,13 +43,7 @@ const (
 // again those that are out of date.
 func Verify(t *testing.T, game func() (*sim.Game, error), dir string) {
 	t.Helper()
-	each(t, dir, func(t *testing.T, path string) {
-		t.Helper()
-		if updating() {
-			update(t, define(t, game), path)
-		}
-		check(t, define(t, game), path, 0)
-	})
+	verifyAll(t, game, dir, 0)
 }
 
 // Rollback is [Verify], but on every tick it also goes back that many ticks in a
@@ -59,10 +53,7 @@ func Rollback(t *testing.T, game func() (*sim.Game, error), dir string, ticks in
 	if ticks < 1 {
 		t.Fatalf("a rollback of %d ticks checks nothing; use 8, say", ticks)
 	}
-	each(t, dir, func(t *testing.T, path string) {
-		t.Helper()
-		check(t, define(t, game), path, ticks)
-	})
+	verifyAll(t, game, dir, ticks)
 }
 
 // Script plays inputs written as text in a new world of g, and returns the world
@@ -115,10 +106,14 @@ func define(t testing.TB, game func() (*sim.Game, error)) *sim.Game {
 	t.Helper()
 	g, err := game()
 	must(t, err)
+	if g == nil {
+		t.Fatal("the Game function returned no game and no error; end it with: return g, g.Err()")
+	}
+	must(t, g.Err())
 	return g
 }
 
-func each(t *testing.T, dir string, test func(t *testing.T, path string)) {
+func verifyAll(t *testing.T, game func() (*sim.Game, error), dir string, rollback int) {
 	t.Helper()
 	paths, err := replaydir.Search(dir)
 	must(t, err)
@@ -129,7 +124,10 @@ func each(t *testing.T, dir string, test func(t *testing.T, path string)) {
 		}
 		t.Run(filepath.ToSlash(strings.TrimSuffix(name, filepath.Ext(name))), func(t *testing.T) {
 			t.Helper()
-			test(t, path)
+			if updating() {
+				update(t, define(t, game), path)
+			}
+			check(t, define(t, game), path, rollback)
 		})
 	}
 }

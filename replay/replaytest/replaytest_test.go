@@ -81,6 +81,7 @@ func TestAUsersWorkflow(t *testing.T) {
 		{"TestChildVerify", "changed", update, true, "it differs from tick 20"},
 		{"TestChildVerify", "changed", "", true, "PASS"},
 		{"TestChildGolden", "none", "", false, "score: want 1, got 0"},
+		{"TestChildRollback", "none", update, true, "it differs from tick 20"},
 		{"FuzzChild", "none", "", true, "PASS"},
 		{"FuzzChild", "panic", "", false, "| right+punch\n"},
 		{"FuzzChild", "outside", "", false, "came out differently after a rollback"},
