@@ -155,7 +155,7 @@ func TestGoldensOutlastSchemaChanges(t *testing.T) {
 	assert.ErrorIs(t, err, replay.ErrIncompatible)
 	assert.ErrorContains(t, err, `field "meter.B" was removed, so only the playback hash was checked`)
 
-	divergence(t, withRows(t, func(*shrunk, int32) {}, func(d *anim.Definition) { d.Frames[4].Duration = anim.Second }), file, 0)
+	_ = divergence(t, withRows(t, func(*shrunk, int32) {}, func(d *anim.Definition) { d.Frames[4].Duration = anim.Second }), file, 0)
 }
 
 func TestAnotherGamesReplayIsRefused(t *testing.T) {

@@ -57,7 +57,7 @@ func TestDefinitionMistakesAreCollected(t *testing.T) {
 		{"int", tableOf[struct{ N int }], "row.N has type int, which state cannot hold: its width differs"},
 		{"float inside an array", tableOf[struct{ Boxes [2]box }], "row.Boxes[].W has type float32"},
 		{"float advice", tableOf[float64], "use fixed.Num"},
-		{"unexported string", tableOf[struct{ name string }], "row.name has type string"}, //nolint:unused // only its type matters
+		{"unexported string", tableOf[struct{ name string }], "row.name has type string"},
 		{"pointer", tableOf[struct{ P *int32 }], "sim.Entity"},
 		{"slice", tableOf[struct{ S []int32 }], "an array and a count"},
 		{"map", tableOf[struct{ M map[int32]int32 }], "its order is random"},
