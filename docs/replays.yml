@@ -1,0 +1,39 @@
+# Copy this to .github/workflows/replays.yml, and set the game's package and the
+# replays' folder in the verify step. Pin replaycheck in go.mod first:
+#
+#   go get -tool github.com/sameframe/sameframe/cmd/replaycheck
+name: Replays
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  verify:
+    name: ${{ matrix.os }}, shard ${{ matrix.shard }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, windows-latest]
+        # A shard with no replay fails, so use no more shards than replays.
+        shard: [1/2, 2/2]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # --against needs the commit before this one.
+          fetch-depth: 2
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - name: verify
+        run: >-
+          go tool replaycheck verify --game . --rollback 8 --against HEAD~1
+          --shard ${{ matrix.shard }} --junit reports/replays.xml --html reports/replays.html testdata
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: replays-${{ matrix.os }}-${{ strategy.job-index }}
+          path: reports
