@@ -35,6 +35,7 @@ func (g *game) openLagged() (mode, error) {
 	}
 	l := &lagged{couch: g.newCouch(), network: network}
 	l.online = g.newOnline(near, l.couch.seats...)
+	l.lobby = []string{"Connecting", "The other player is on a simulated network.", g.command.Lag.String() + " there and back"}
 	there.Every(tickTime, func() {
 		var in sim.Input
 		if _, taken := far.InputTick(); taken {
@@ -47,6 +48,14 @@ func (g *game) openLagged() (mode, error) {
 	})
 	g.showNetwork = true
 	return l, nil
+}
+
+// frame runs the network for the handshake, during which the runner may not ask for inputs.
+func (l *lagged) frame() {
+	if l.match.World() == nil {
+		l.network.Run(tickTime)
+	}
+	l.online.frame()
 }
 
 func (l *lagged) inputs(w *sim.World) []sim.Input {

@@ -102,7 +102,7 @@ func (g *game) openGuest(guest launch.Guest) (mode, error) {
 	options.Code = guest.Code
 	socket, host, err := netplay.Dial(guest.Address)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; give the address that the host printed, such as 192.168.1.20:7000", err)
 	}
 	enter, seats := netplay.Join, []*seat{soloSeat()}
 	if g.command.Mode == launch.Watch {
@@ -216,9 +216,7 @@ func (o *online) draw(p painter, w *sim.World) {
 		return
 	}
 	if w == nil {
-		if o.lobby != nil {
-			o.drawLobby(p)
-		}
+		o.drawLobby(p)
 		return
 	}
 	p.controlHint(len(o.seats))

@@ -156,6 +156,8 @@ func TestAHostIsToldWhatWentWrong(t *testing.T) {
 
 		w.alerts("Lost P2: timed out")
 		w.says("Match 1 goes to P1")
+		headlessGuest(t, newDuel(t), w, code)
+		w.says("(?s)Lost P2.*P2 joined")
 		assert.Equal(t, 0, w.quit())
 		w.verified()
 	})
