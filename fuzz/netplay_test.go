@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"testing"
 	"time"
 
@@ -185,7 +184,6 @@ func FuzzNetplayMatch(f *testing.F) {
 		}
 		host := peers[0]
 		network.Run(200 * time.Millisecond)
-		var dead []*netplayPeer
 		for script = script[:min(len(script), 90)]; len(script) >= 3; script = script[3:] {
 			player, amount := int(script[1])%players, script[2]
 			p, share := peers[player], float64(amount)/255
@@ -211,7 +209,7 @@ func FuzzNetplayMatch(f *testing.F) {
 			case 7:
 				if p != host && p.session.Confirmed() != nil {
 					p.Every(0, nil)
-					dead, peers[player] = append(dead, p), open(false, player)
+					peers[player] = open(false, player)
 				}
 			case 8:
 				network.Run(time.Duration(amount) * 10 * time.Millisecond)
@@ -237,11 +235,8 @@ func FuzzNetplayMatch(f *testing.F) {
 		for _, p := range everyone {
 			require.NoError(t, p.err)
 			require.Zero(t, p.session.Stats().Invalid, "an honest packet was taken for nonsense")
-			// With no third player, a guest does not wait to hear that its last inputs arrived.
-			if players > 2 || !slices.Contains(dead, p) {
-				for tick, hash := range p.hashes {
-					require.Equal(t, want[tick], hash, "tick %d", tick)
-				}
+			for tick, hash := range p.hashes {
+				require.Equal(t, want[tick], hash, "tick %d", tick)
 			}
 		}
 	})

@@ -171,10 +171,10 @@ func crowd(b *testing.B) (*sim.Game, *sim.Table[body]) {
 }
 
 // rollingBack returns a tick of a real match in which both peers guess wrong on
-// every update, and run 8 ticks again.
+// every update, and run 8 ticks again. The guest is eager so that its rollbacks are as deep as the host's.
 func rollingBack(b *testing.B, g *sim.Game) func() {
 	network := netsim.New(1, netsim.Conditions{Latency: 9*period - period/4})
-	o := netplay.Options{Code: code, Delay: new(1), Window: new(12)}
+	o := netplay.Options{Code: code, Delay: new(1), Window: new(12), Eager: true}
 	first, second := network.Endpoint("A"), network.Endpoint("B")
 	host, err := netplay.Host(g, first, o)
 	require.NoError(b, err)

@@ -141,12 +141,83 @@ func TestDesyncOnTheLastTickIsNoFinish(t *testing.T) {
 func TestDesyncIsReportedIfThePeerVanishes(t *testing.T) {
 	tb := newTable(t, 1, usual())
 	a, b := tb.host(netplay.Options{}), tb.add("join", "B", build{faultAt: 50}, netplay.Options{})
-	tb.until("B has told of tick 50", func() bool { return b.Stats().Confirmed == 50 })
-	b.stop()
+	tb.until("A has told of tick 50", func() bool { return a.Stats().Confirmed == 50 })
+	a.stop()
 
-	tb.untilOver(a)
+	tb.untilOver(b)
 
-	assert.ErrorContains(t, a.err, "desync at or soon after tick 50 with player 1")
+	assert.ErrorContains(t, b.err, "desync at or soon after tick 50 with player 0")
+}
+
+func TestDesyncsReplayLeadsUpToIt(t *testing.T) {
+	// It starts on the last but one multiple of 600 that the peer confirmed.
+	for faultAt, want := range map[sim.Tick]int{1: 1, 500: 500, 1200: 600, 1700: 1100} {
+		if int(faultAt) > length() {
+			continue
+		}
+		tb := newTable(t, 1, usual())
+		tb.host(netplay.Options{})
+		tb.add("join", "B", build{faultAt: faultAt}, netplay.Options{})
+
+		tb.untilOver(tb.peers...)
+
+		for _, p := range tb.peers {
+			summary, err := replay.Verify(newArena(p.build).game, bytes.NewReader(desyncOf(t, p.err).Replay), replay.Options{})
+			require.NoError(t, err)
+			assert.Equal(t, want, summary.Ticks)
+		}
+	}
+}
+
+func TestDesyncOutlastsWhatTheHostDoesMeanwhile(t *testing.T) {
+	for name, act := range map[string]func(*peer) error{
+		"drop":    func(a *peer) error { return a.Drop(1) },
+		"rematch": func(a *peer) error { return a.Rematch(netplay.RematchOptions{}) },
+	} {
+		for after := 0; after < 24; after += shortened(1, 8) {
+			tb := newTable(t, 1, usual())
+			a, b := tb.host(netplay.Options{}), tb.add("join", "B", build{faultAt: 30}, netplay.Options{})
+			b.runTo(1)
+			require.NoError(t, b.Rematch(netplay.RematchOptions{}))
+			tb.until("A is past the fault", func() bool { return a.Stats().Confirmed >= 30 })
+			tb.network.Run(time.Duration(after) * period)
+			if a.err == nil {
+				require.NoError(t, act(a))
+			}
+
+			tb.network.Run(3 * time.Second)
+
+			if name == "rematch" {
+				require.ErrorIs(t, b.err, netplay.ErrDesync, "%s after %d", name, after)
+			}
+			if a.err == nil {
+				require.Len(t, a.all(netplay.Left), 1, "%s after %d", name, after)
+				require.Error(t, a.all(netplay.Left)[0].Err)
+				require.Greater(t, a.Stats().Tick, sim.Tick(100), "%s after %d: the host is stuck", name, after)
+			}
+		}
+	}
+}
+
+func TestManySpectatorsDesyncAtOnce(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{Ticks: 200}), tb.join("B", netplay.Options{})
+	for i := range 5 {
+		tb.add("watch", strconv.Itoa(i), build{faultAt: 60}, netplay.Options{})
+	}
+
+	tb.finish(a, b)
+	tb.untilOver(tb.peers[2:]...)
+
+	traced := 0
+	require.Len(t, a.all(netplay.SpectatorLeft), 5)
+	for _, e := range a.all(netplay.SpectatorLeft) {
+		traced += len(desyncOf(t, e.Err).Fields)
+	}
+	assert.Equal(t, 2, traced, "the host takes two states at a time")
+	for _, s := range tb.peers[2:] {
+		assert.Equal(t, sim.Tick(60), desyncOf(t, s.err).Tick)
+	}
 }
 
 func TestSpectatorsDesyncDoesNotStopThePlayers(t *testing.T) {

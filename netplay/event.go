@@ -91,7 +91,8 @@ type Event struct {
 	// Player is counted from 0, or -1 if the event is of no player.
 	Player int
 	// Emission is the game's own event; read it with sim.Event.From. ID tells it
-	// from every other in the session.
+	// from every other in the session. Both are zero unless Kind is [Confirmed],
+	// [Announced] or [Cancelled].
 	Emission sim.Emission
 	ID       uint64
 	Err      error

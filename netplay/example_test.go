@@ -3,6 +3,7 @@ package netplay_test
 import (
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"time"
 
 	"github.com/sameframe/sameframe/netplay"
@@ -64,24 +65,59 @@ func Example() {
 	// tick 120: finished
 }
 
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func readController() sim.Input { return 0 }
+func draw(*sim.World)           {}
+func playSound(hit)             {}
+
 func ExampleHost() {
-	game, controller, draw := newArena(build{}).game, func() sim.Input { return 0 }, func(*sim.World) {}
+	game := newArena(build{}).game
 
 	socket, err := netplay.Listen(":7000")
-	if err != nil {
-		log.Fatal(err)
-	}
-	session, err := netplay.Host(game, socket, netplay.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
+	check(err)
+	defer func() { check(socket.Close()) }()
+	session, err := netplay.Host(game, socket, netplay.Options{Match: sim.Match{Seed: rand.Uint64()}})
+	check(err)
+	defer func() { check(session.Close()) }()
 	fmt.Println("join code:", session.Code())
+
 	for range time.Tick(time.Second / 60) {
-		if _, err := session.Update(controller()); err != nil {
-			log.Fatal(err)
+		if _, err := session.Update(readController()); err != nil {
+			fmt.Println(err)
+			return
 		}
 		if w := session.Confirmed(); w != nil {
 			draw(w)
+		}
+	}
+}
+
+func ExampleJoin() {
+	rules := newArena(build{})
+	game, hits := rules.game, rules.hits
+
+	socket, host, err := netplay.Dial("192.0.2.7:7000")
+	check(err)
+	defer func() { check(socket.Close()) }()
+	session, err := netplay.Join(game, socket, host, netplay.Options{Code: code})
+	check(err)
+	defer func() { check(session.Close()) }()
+
+	for range time.Tick(time.Second / 60) {
+		events, err := session.Update(readController())
+		for _, e := range events {
+			if hit, ok := hits.From(e.Emission); ok && e.Kind == netplay.Confirmed {
+				playSound(hit)
+			}
+		}
+		if err != nil {
+			fmt.Println(err)
+			return
 		}
 	}
 }

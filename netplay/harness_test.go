@@ -82,6 +82,7 @@ type peer struct {
 	arena   *arena
 	inputs  []sim.Input
 	predict bool
+	eager   bool
 
 	matches   []*history
 	events    []netplay.Event
@@ -164,6 +165,7 @@ func (p *peer) open(role string, o netplay.Options) {
 		h.ticks = append(h.ticks, observe(w))
 	}
 	var err error
+	p.eager = o.Eager
 	p.inputs, p.err = make([]sim.Input, max(len(o.Choices), len(o.Players), 1)), nil
 	switch hostAddr := p.table.peers[0].Addr(); role {
 	case "host":
@@ -286,8 +288,7 @@ func (tb *table) verify() {
 		p.verifyAnnouncements()
 		h := p.match()
 		last := min(h.first+sim.Tick(len(h.ticks)), reference.first+sim.Tick(len(reference.ticks))) - 1
-		if gone := host.goneFrom(1); p.err != nil && gone > 0 && p.Confirmed().Players() == 2 {
-			// With no third player, a guest does not wait to hear that its last inputs arrived.
+		if gone := host.goneFrom(1); p.eager && gone > 0 {
 			last = min(last, gone-1)
 		}
 		for tick := h.first; tick <= last; tick++ {
@@ -374,8 +375,19 @@ func (p *peer) verifyRecording() {
 	}
 }
 
+// length is the ticks in a usual match.
+func length() int { return shortened(3000, 700) }
+
+// shortened picks a test's size, since the race detector makes a tick ten times as slow.
+func shortened(full, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
 // long skips, under -short, a test that takes many seconds with the race detector.
-func long(t *testing.T) {
+func long(t testing.TB) {
 	if testing.Short() {
 		t.Skip("too long for -short")
 	}

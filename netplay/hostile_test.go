@@ -27,7 +27,7 @@ type overheard struct {
 
 func overhear(t *testing.T) *overheard {
 	tb := newTable(t, 1, usual())
-	o := &overheard{tb, tb.host(netplay.Options{Ticks: 300}), tb.join("B", netplay.Options{}), map[*peer][][]byte{}, map[*peer]*wire.Key{}}
+	o := &overheard{tb, tb.host(netplay.Options{Ticks: shortened(300, 210)}), tb.join("B", netplay.Options{}), map[*peer][][]byte{}, map[*peer]*wire.Key{}}
 	secret, err := wire.NewSecret(code)
 	require.NoError(t, err)
 	for _, p := range tb.peers {
@@ -44,11 +44,15 @@ func overhear(t *testing.T) *overheard {
 	return o
 }
 
-// finishUndisturbed checks that the match goes exactly as one that nobody meddled with.
-func (o *overheard) finishUndisturbed(t *testing.T) {
-	calm := overhear(t)
+func calmMatch(t *testing.T) *overheard {
+	o := overhear(t)
 	o.finish(o.a, o.b)
-	calm.finish(calm.a, calm.b)
+	return o
+}
+
+// finishUndisturbed checks that the match goes exactly as one that nobody meddled with.
+func (o *overheard) finishUndisturbed(t *testing.T, calm *overheard) {
+	o.finish(o.a, o.b)
 	o.verify()
 	for i, p := range o.peers {
 		got, want := p.Stats(), calm.peers[i].Stats()
@@ -60,7 +64,7 @@ func (o *overheard) finishUndisturbed(t *testing.T) {
 
 func TestKeyedNonsenseIsDropped(t *testing.T) {
 	const startKind, stateKind = 2, 6
-	seeded := newTable(t, 1, usual()).input
+	seeded, calm := newTable(t, 1, usual()).input, calmMatch(t)
 	chunk := func(number uint32, kind byte, total uint32) func(*wire.Packet, int) {
 		return func(p *wire.Packet, _ int) {
 			p.Flags |= wire.HasChunk
@@ -120,7 +124,7 @@ func TestKeyedNonsenseIsDropped(t *testing.T) {
 				}
 			}
 
-			o.finishUndisturbed(t)
+			o.finishUndisturbed(t, calm)
 
 			for _, victim := range victims {
 				assert.Equal(t, int64(1), victim.Stats().Invalid)
@@ -139,7 +143,7 @@ func TestRepeatedPacketsAreDropped(t *testing.T) {
 		}
 	}
 
-	o.finishUndisturbed(t)
+	o.finishUndisturbed(t, calmMatch(t))
 
 	for _, p := range o.peers {
 		assert.Equal(t, int64(len(o.received[p])), p.Stats().Stale-before[p])
@@ -147,7 +151,7 @@ func TestRepeatedPacketsAreDropped(t *testing.T) {
 }
 
 func TestJunkIsDroppedAndHoldsNoMemory(t *testing.T) {
-	const rounds, perRound = 100, 200
+	rounds, perRound := 100, shortened(200, 20)
 	o := overhear(t)
 	wrong, err := wire.NewSecret("another sixteen characters")
 	require.NoError(t, err)
@@ -169,13 +173,14 @@ func TestJunkIsDroppedAndHoldsNoMemory(t *testing.T) {
 	o.finish(o.a, o.b)
 
 	assert.Less(t, liveHeap()-before, int64(512<<10), "16 MB of junk came; the test's own log takes the rest")
-	o.finishUndisturbed(t)
+	o.finishUndisturbed(t, calmMatch(t))
 	for _, p := range o.peers {
 		assert.Equal(t, int64(rounds*perRound), p.Stats().Damaged)
 	}
 }
 
 // A hello that was recorded in another session has a good seal, so it is answered.
+// It is counted once no connect has followed it.
 func TestHelloGetsNoLargerReplyAndLeavesNoTrace(t *testing.T) {
 	tb := newTable(t, 1, usual())
 	a := tb.host(netplay.Options{})
@@ -185,7 +190,8 @@ func TestHelloGetsNoLargerReplyAndLeavesNoTrace(t *testing.T) {
 	a.onSend = func(_ net.Addr, data []byte) bool { out += len(data); return false }
 	before := liveHeap()
 
-	for range 50 {
+	rounds := shortened(50, 3)
+	for range rounds {
 		for range 200 {
 			hello := secret.Greet(wire.Greeting{Kind: wire.Hello, Version: wire.Version, Guest: wire.NewNonce()})
 			in += len(hello)
@@ -194,10 +200,10 @@ func TestHelloGetsNoLargerReplyAndLeavesNoTrace(t *testing.T) {
 		}
 		tb.network.Run(period)
 	}
-	tb.network.Run(time.Second)
+	tb.network.Run(6 * time.Second)
 
 	assert.Equal(t, in, out)
-	assert.Equal(t, int64(10_000), a.Stats().Stale)
+	assert.Equal(t, int64(rounds*400), a.Stats().Stale)
 	assert.Less(t, liveHeap()-before, int64(128<<10))
 	assert.Empty(t, a.events)
 }
@@ -229,6 +235,81 @@ func TestAnotherProtocolVersionIsNamed(t *testing.T) {
 	tb.untilOver(b)
 
 	assert.ErrorContains(t, b.err, "version 7 at the host and 1 at the guest")
+}
+
+func TestHostNamesAGuestsProtocolVersion(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, later := tb.host(netplay.Options{}), tb.network.Endpoint("later")
+	secret, err := wire.NewSecret(code)
+	require.NoError(t, err)
+	later.Send(a.Addr(), secret.Greet(wire.Greeting{Kind: wire.Hello, Version: 7, Guest: wire.NewNonce()}))
+	tb.network.Run(time.Second)
+	d, _ := later.Receive()
+	g, _ := secret.OpenGreeting(d.Data)
+	require.Equal(t, byte(1), g.Version, "the guest learns the host's version")
+
+	g.Kind, g.Version = wire.Connect, 7
+	for range 3 {
+		later.Send(a.Addr(), secret.Greet(g))
+	}
+	tb.network.Run(time.Second)
+
+	require.Len(t, a.events, 1)
+	assert.ErrorIs(t, a.events[0].Err, netplay.ErrIncompatible)
+	assert.ErrorContains(t, a.events[0].Err, "version 1 at the host and 7 at the guest")
+}
+
+func TestStolenConnectGainsNothing(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{Ticks: 20}), tb.join("B", netplay.Options{})
+	stolen, reflected := 0, 0
+	b.onSend = func(_ net.Addr, data []byte) bool {
+		if data[0] == wire.Connect && stolen == 0 {
+			stolen = len(data)
+			a.inject(netsim.Addr("elsewhere"), data)
+		}
+		return true
+	}
+	a.onSend = func(to net.Addr, data []byte) bool {
+		if to != b.Addr() {
+			reflected += len(data)
+		}
+		return true
+	}
+
+	tb.finish(a, b)
+
+	assert.LessOrEqual(t, reflected, stolen)
+}
+
+func TestUnreadableFirstMessageIsNamed(t *testing.T) {
+	secret, err := wire.NewSecret(code)
+	require.NoError(t, err)
+	for sender, want := range []string{"the guest cannot read the host's match", "the host cannot read the guest's request"} {
+		tb := newTable(t, 1, usual())
+		_, b := tb.host(netplay.Options{}), tb.join("B", netplay.Options{})
+		from := tb.peers[sender]
+		var keys [2]*wire.Key
+		from.onSend = func(to net.Addr, data []byte) bool {
+			if g, ok := secret.OpenGreeting(data); ok {
+				if g.Kind != wire.Hello {
+					keys[1], keys[0] = secret.Keys(g.Guest, g.Host)
+				}
+				return true
+			}
+			var p wire.Packet
+			body, sequence, ok := keys[sender].Open(nil, data)
+			require.True(t, ok && p.Parse(body))
+			clear(p.Chunk.Data)
+			from.Endpoint.Send(to, keys[sender].Seal(nil, data[0], sequence, p.Append(nil)))
+			return false
+		}
+
+		tb.network.Run(time.Second)
+
+		assert.ErrorIs(t, b.err, netplay.ErrIncompatible)
+		assert.ErrorContains(t, b.err, want)
+	}
 }
 
 func TestNothingIsSentInTheClear(t *testing.T) {

@@ -30,6 +30,7 @@ const (
 // link is the connection to one other peer.
 type link struct {
 	number  byte
+	guest   wire.Nonce
 	addr    net.Addr
 	in, out *wire.Key
 	phase   phase
@@ -164,7 +165,7 @@ func (l *link) measure(p *wire.Packet, at time.Duration) {
 // send makes an update's packets for one peer: one, unless a message is on its way.
 func (s *machine) send(l *link) {
 	now := s.clock.now
-	if now-l.heardAt > interruptAfter && now-l.sentAt[l.sequence%sentSpan] < probeEvery {
+	if l.seen.Newest == 0 || now-l.heardAt > interruptAfter && now-l.sentAt[l.sequence%sentSpan] < probeEvery {
 		return
 	}
 	if !l.sender.Idle() && !l.gone {

@@ -81,14 +81,6 @@ func (s *machine) handleJoin(l *link, m *joinMessage) bool {
 	return true
 }
 
-func (s *machine) handleRematch(l *link, m *rematchMessage) bool {
-	if len(m.Choices) != l.players.Count() || checkChoices(m.Choices) != nil {
-		return false
-	}
-	l.choices, l.wantsRematch = m.Choices, true
-	return true
-}
-
 // runLobby lets peers in, and starts a match when all are ready.
 func (s *machine) runLobby() {
 	if s.match != nil && s.match.parted {
@@ -134,7 +126,11 @@ func (s *machine) consider(l *link) bool {
 	m := s.match
 	data, err := snapshot.Marshal(m.world)
 	if err == nil {
-		err = s.handOut(l, startMessage{Snapshot: data, Digest: m.checks.at(m.tick - 1).digest})
+		start := startMessage{Snapshot: data, Digest: m.checks.at(m.tick - 1).digest}
+		for player := range players.All() {
+			start.Pending = append(start.Pending, m.between(player, m.tick, m.known[player]))
+		}
+		err = s.handOut(l, start)
 	}
 	if err != nil {
 		s.dismiss(l, fmt.Errorf("%w: %w", ErrDropped, err))
@@ -161,22 +157,9 @@ func (s *machine) findPlaces(l *link) wire.Players {
 		}
 	}
 	players := pick(free, wanted, count)
-	if players == 0 {
-		if pick(free|silent, wanted, count) == 0 && s.clock.now-l.since > 2*interruptAfter {
-			s.dismiss(l, fmt.Errorf("%w: the guest asked for %s, and the free ones are %v",
-				ErrFull, spellRequest(wanted, count), slices.Collect(free.All())))
-		}
-		return 0
-	}
-	if m := s.match; m != nil {
-		// The newcomer takes its own inputs after the snapshot to be Disconnected, so they must be.
-		for player := range players.All() {
-			for tick := m.tick + 1; tick <= m.known[player]; tick++ {
-				if *m.input(player, tick) != sim.Disconnected {
-					return 0
-				}
-			}
-		}
+	if players == 0 && pick(free|silent, wanted, count) == 0 && s.clock.now-l.since > 2*interruptAfter {
+		s.dismiss(l, fmt.Errorf("%w: the guest asked for %s, and the free ones are %v",
+			ErrFull, spellRequest(wanted, count), slices.Collect(free.All())))
 	}
 	return players
 }
@@ -203,7 +186,9 @@ func (s *machine) startMatch() {
 			start.Match.Choices[player] = choices[i]
 		}
 	}
-	if s.match != nil {
+	before := s.match
+	if before != nil {
+		s.closeInquiries()
 		start.Number = s.status.Match + 1
 		copy(start.Match.Choices, s.match.world.Match().Choices)
 	}
@@ -228,6 +213,9 @@ func (s *machine) startMatch() {
 			continue
 		}
 		s.seat(l)
+		if before != nil {
+			start.Before = before.tailAfter(l.confirmed)
+		}
 		if err := s.handOut(l, start); err != nil {
 			s.dismiss(l, err)
 		} else if l.seated {
@@ -252,7 +240,7 @@ func (s *machine) abort(err, told error) {
 func (s *machine) handOut(l *link, start startMessage) error {
 	start.Number, start.Last, start.Absent = s.status.Match, s.match.last, s.status.Absent
 	start.Yours, start.Hosts, start.Seated = l.players, s.local, l.seated
-	l.progress, l.wantsRematch, l.inquiry = newProgress(s.match.tick), false, nil
+	l.progress, l.wantsRematch = newProgress(s.match.tick), false
 	return l.tryPost(&start)
 }
 
@@ -265,9 +253,18 @@ func (s *machine) newWorld(m *startMessage) (*sim.World, error) {
 }
 
 func (s *machine) handleStart(l *link, m *startMessage) bool {
-	if m.Yours.Count() != s.localCount || m.Yours&m.Hosts != 0 || s.match != nil && (m.Number != s.status.Match+1 || m.Yours != s.local) {
+	switch {
+	case m.Yours.Count() != s.localCount || m.Yours&m.Hosts != 0:
 		return false
+	case s.match == nil:
+		return s.enter(l, m)
 	}
+	s.rematches = append(s.rematches, m)
+	return m.Yours == s.local
+}
+
+// enter starts a guest's side of a match, and reports whether the message fits.
+func (s *machine) enter(l *link, m *startMessage) bool {
 	w, err := s.newWorld(m)
 	if err != nil {
 		s.end(fmt.Errorf("cannot start the host's match: %w", err))
@@ -277,12 +274,22 @@ func (s *machine) handleStart(l *link, m *startMessage) bool {
 	if (m.Yours|m.Hosts|m.Absent)&^everyone != 0 || m.Last < w.Tick() || m.Last > sim.MaxTick {
 		return false
 	}
+	tooMany := func(inputs []sim.Input) bool { return len(inputs) > min(span/2, int(m.Last-w.Tick())) }
+	if len(m.Pending) > 0 && (m.Seated || len(m.Pending) != s.localCount || slices.ContainsFunc(m.Pending, tooMany)) {
+		return false
+	}
 	if s.match == nil {
 		s.status.Absent = m.Absent
 	}
 	s.everyone, s.local = everyone, m.Yours
 	l.phase, l.players, l.seated = admitted, m.Hosts, m.Seated && m.Yours != 0
-	l.progress, l.inquiry = newProgress(w.Tick()), nil
+	l.progress = newProgress(w.Tick())
 	s.begin(w, m)
+	for i, player := range slices.Collect(s.local.All())[:len(m.Pending)] {
+		for _, input := range m.Pending[i] {
+			l.acked[player]++
+			s.match.extend(player, l.acked[player], input)
+		}
+	}
 	return true
 }

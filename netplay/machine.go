@@ -45,6 +45,8 @@ type machine struct {
 	// next is the match that this peer has asked for.
 	next  *RematchOptions
 	match *match
+	// rematches are those that the host has begun and this guest has not.
+	rematches []*startMessage
 	// ending is why the session will end, once its last messages are through.
 	ending, err error
 	recordErr   error
@@ -93,10 +95,10 @@ func (s *machine) init(g *sim.Game, r role, hostAddr net.Addr, o Options) error 
 		return err
 	}
 	s.game, s.manifest, s.role = g, manifest.Of(g), r
-	s.options = Options{Code: o.Code, Timeout: cmp.Or(o.Timeout, defaultTimeout), DesyncDir: o.DesyncDir, OnTick: o.OnTick}
+	s.options = Options{Code: o.Code, Eager: o.Eager, Timeout: cmp.Or(o.Timeout, defaultTimeout), DesyncDir: o.DesyncDir, OnTick: o.OnTick}
 	s.period = time.Second / time.Duration(g.Config().Rate)
 	s.delay, s.window = valueOr(o.Delay, defaultDelay), valueOr(o.Window, defaultWindow)
-	s.door = door{secret: secret, nonce: wire.NewNonce(), host: hostAddr}
+	s.door = door{secret: secret, nonce: wire.NewNonce(), host: hostAddr, patience: defaultTimeout}
 	if r != spectator {
 		s.localCount = o.localPlayers()
 	}
@@ -124,8 +126,10 @@ func (s *machine) update() {
 		return
 	}
 	s.knock()
+	s.forgetCallers()
 	s.watchLinks()
 	s.updateStatus()
+	s.followRematch()
 	if s.match != nil && s.err == nil && s.ending == nil && !s.match.parted {
 		s.play()
 	}
@@ -156,6 +160,9 @@ func (s *machine) end(err error) {
 		for range goodbyes {
 			s.sendState(l, wire.Bye|wire.HasReceipt)
 		}
+	}
+	if d, ok := errors.AsType[*Desync](s.ending); ok {
+		s.complete(d)
 	}
 	s.retire()
 	s.err = err
@@ -283,7 +290,8 @@ func (s *machine) lose(l *link, reason error) {
 // dismiss makes the host part with a peer, and tell it why.
 func (s *machine) dismiss(l *link, reason error) {
 	was := l.phase
-	if was == dismissed {
+	// A player's desync is about to end the match, and must still be reported.
+	if was == dismissed || l.seated && l.inquiry != nil {
 		return
 	}
 	l.phase, l.seated, l.since, l.request = dismissed, false, s.clock.now, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/core"
@@ -53,6 +54,9 @@ type match struct {
 	checks ring[check]
 	// copies are the confirmed worlds up to tick, oldest first; spare ones wait for reuse.
 	copies, spare []*sim.World
+	// marks are the worlds on the last two ticks for which a replay stores one, or
+	// else on the first tick. A desync's replay starts from the older.
+	marks [2]*sim.World
 
 	guess guess
 	pacer pacer
@@ -61,6 +65,8 @@ type match struct {
 	// parted stops play for a desync. cutOff is why no more inputs will come.
 	parted, finished bool
 	cutOff           error
+	// concluded is set once a guest has played to where the host left the match for the next.
+	concluded bool
 }
 
 func (m *match) input(player int, tick sim.Tick) *sim.Input { return m.inputs[player].at(tick) }
@@ -93,6 +99,7 @@ func (s *machine) begin(w *sim.World, start *startMessage) {
 		m.known[player], *m.input(player, tick) = tick, w.Input(player)&^sim.Disconnected
 	}
 	m.checks.at(tick - 1).digest = start.Digest
+	m.marks = [2]*sim.World{w.Clone(), w.Clone()}
 	m.check()
 	s.match, s.status.Match, s.status.Rematch = m, start.Number, 0
 	s.emit(Started, -1, nil)
@@ -117,7 +124,7 @@ func (s *machine) retire() {
 		}
 		s.stopRecording()
 		m.release()
-		m.copies, m.spare = nil, nil
+		m.copies, m.spare, m.marks = nil, nil, [2]*sim.World{}
 		m.guess.discard()
 	}
 }
@@ -180,6 +187,10 @@ func (s *machine) confirm() {
 	}
 	m.tick++
 	h := m.check()
+	if m.tick%replayfile.SnapshotEvery == 0 {
+		m.marks[0], m.marks[1] = m.marks[1], m.marks[0]
+		(*core.World)(m.marks[1]).CopyFrom((*core.World)(m.world))
+	}
 	if m.recorder != nil && m.recorder.RecordHashed(h.State, h.Playback) != nil {
 		s.stopRecording()
 	}
@@ -197,23 +208,25 @@ func (s *machine) confirm() {
 // seated reports whether this peer's own inputs drive it, or it only follows.
 func (s *machine) seated() bool { return s.role == host || s.links[0].seated }
 
-// frontier is the latest tick for which every input is known and final.
+// frontier is the latest tick for which every input is known.
 func (s *machine) frontier() sim.Tick {
 	m := s.match
-	frontier := m.last
-	for _, known := range m.known[:len(m.inputs)] {
-		frontier = min(frontier, known)
-	}
+	return min(m.last, slices.Min(m.known[:len(m.inputs)]))
+}
+
+// final is the latest tick whose inputs can no longer change: the host may yet
+// drop a guest before an input that it has not received.
+func (s *machine) final() sim.Tick {
+	final := s.frontier()
 	if s.role == guest {
-		// The host may yet drop this guest before an input that it has not received.
-		// With other guests, waiting to hear costs nothing: their inputs take as long.
-		if l := s.links[0]; l.seated && s.local|l.players != s.everyone {
+		// With other guests, being eager gains nothing: their inputs take as long.
+		if l := s.links[0]; l.seated && (!s.options.Eager || s.local|l.players != s.everyone) {
 			for player := range s.local.All() {
-				frontier = min(frontier, l.acked[player])
+				final = min(final, l.acked[player])
 			}
 		}
 	}
-	return frontier
+	return final
 }
 
 // agreed is the latest tick that the other players, and the spectators if asked, are known to share.
@@ -233,7 +246,12 @@ func (s *machine) inputTick() (sim.Tick, bool) {
 		return 0, false
 	}
 	tick := min(m.head+1+sim.Tick(s.delay), m.last)
-	return tick, m.known[bits.TrailingZeros8(uint8(s.local))] < tick
+	for player := range s.local.All() {
+		if m.known[player] < tick {
+			return tick, true
+		}
+	}
+	return tick, false
 }
 
 // take gives this peer's players their next inputs, if any are due.
@@ -254,11 +272,10 @@ func (s *machine) play() {
 	if s.role == host {
 		s.tendGuests()
 	}
-	frontier := s.frontier()
-	s.advance(frontier)
-	limit := min(frontier, m.head)
+	s.advance(s.frontier())
+	limit := min(s.final(), m.head)
 	if m.cutOff != nil {
-		limit = min(frontier, s.links[0].confirmed)
+		limit = min(s.final(), s.links[0].confirmed)
 		m.head = max(m.head, limit)
 	}
 	for range m.pacer.steps(int(limit-m.tick), s.window) {
@@ -330,7 +347,11 @@ func (s *machine) finish() {
 			return
 		}
 	}
-	m.finished = true
+	s.declareFinished()
+}
+
+func (s *machine) declareFinished() {
+	s.match.finished = true
 	s.stopRecording()
 	s.emit(Finished, -1, nil)
 }

@@ -66,9 +66,15 @@ type startMessage struct {
 	Hosts  wire.Players `msgpack:"hosts"`
 	Absent wire.Players `msgpack:"absent"`
 	Seated bool         `msgpack:"seated"`
+	// Pending has, for each of a returning guest's players, the inputs that the host already holds past the snapshot.
+	Pending [][]sim.Input `msgpack:"pending"`
+	// Before is the end of the match that this one replaces.
+	Before *tail `msgpack:"before"`
 }
 
+// rematchMessage asks for the match that follows number After.
 type rematchMessage struct {
+	After   uint8    `msgpack:"after"`
 	Choices [][]byte `msgpack:"choices"`
 }
 
@@ -80,6 +86,7 @@ type endMessage struct {
 
 // digestsMessage lists the digest of each tick that is in doubt.
 type digestsMessage struct {
+	Match   uint8    `msgpack:"match"`
 	First   sim.Tick `msgpack:"first"`
 	Digests []uint32 `msgpack:"digests"`
 }
@@ -130,12 +137,14 @@ func (s *machine) expects(l *link, kind byte) bool {
 		return s.role == host && l.phase == greeted && l.request == nil
 	case rematchKind:
 		return s.role == host && s.match != nil && l.players != 0
-	case startKind, endKind:
+	case startKind:
+		return s.role != host && len(s.rematches) < mostRematches
+	case endKind:
 		return s.role != host
 	case digestsKind:
 		return s.role != host || s.match != nil && l.phase != greeted
 	case stateKind:
-		return l.inquiry != nil
+		return l.inquiry != nil && !l.inquiry.over
 	}
 	return false
 }
@@ -157,9 +166,21 @@ func (s *machine) handle(l *link, kind byte, data []byte) {
 	case kind == stateKind:
 		ok = dispatch(l, kind, data, s.handleState)
 	}
-	if !ok {
-		s.stats.Invalid++
+	if ok {
+		return
 	}
+	s.stats.Invalid++
+	// Such a message is not sent again, so the guest would wait for ever.
+	switch {
+	case kind == joinKind && s.expects(l, kind):
+		s.dismiss(l, fmt.Errorf("%w: the host cannot read the guest's request; build both with the same sameframe", ErrIncompatible))
+	case kind == startKind && s.role != host:
+		s.refuseStart()
+	}
+}
+
+func (s *machine) refuseStart() {
+	s.end(fmt.Errorf("%w: the guest cannot read the host's match; build both with the same sameframe", ErrIncompatible))
 }
 
 func dispatch[T any](l *link, kind byte, data []byte, handle func(*link, *T) bool) bool {

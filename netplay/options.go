@@ -54,12 +54,18 @@ type Options struct {
 	// Window is the most ticks that this peer runs ahead of the inputs it has.
 	// new(0) is lockstep. Nil is 8.
 	Window *int
+	// Eager makes a guest whose only fellow player is the host confirm its own
+	// inputs without hearing that they arrived. Its confirmed world is then half a
+	// round trip fresher, but if it is cut off or dropped, its last few ticks can
+	// hold inputs that the host replaced by sim.Disconnected.
+	Eager bool
 	// Timeout is how long a peer may be silent before it counts as gone. Zero is
 	// 5 seconds, and a negative one is never.
 	Timeout time.Duration
 
 	// Record gets a replay of the confirmed ticks, complete once the match is
-	// over or the session closed. If writing fails, the match goes on.
+	// over or the session closed. If writing fails, the match goes on. Update
+	// writes to it about once a second, so it must not block as a pipe may.
 	Record io.Writer
 	// DesyncDir is the folder in which a desync is saved; see [Desync.Save].
 	DesyncDir string
@@ -69,8 +75,8 @@ type Options struct {
 }
 
 // RematchOptions is what may change from one match to the next. Each field is
-// as in [Options], except that nil Choices keeps the last ones. The players stay
-// the same.
+// as in [Options], except that nil Choices keeps the last ones. Nothing else
+// carries over, so each match needs its own Record. The players stay the same.
 type RematchOptions struct {
 	Match    sim.Match
 	Snapshot []byte

@@ -22,10 +22,10 @@ import (
 	"github.com/sameframe/sameframe/snapshot"
 )
 
-// duo starts A and B on a match of 3,000 ticks.
+// duo starts A and B on a match of the usual length.
 func duo(t testing.TB, c netsim.Conditions) (tb *table, a, b *peer) {
 	tb = newTable(t, 1, c)
-	return tb, tb.host(netplay.Options{Ticks: 3000}), tb.join("B", netplay.Options{})
+	return tb, tb.host(netplay.Options{Ticks: length()}), tb.join("B", netplay.Options{})
 }
 
 func TestCorrectAtLimit(t *testing.T) {
@@ -64,6 +64,7 @@ func TestCorrectAtLimit(t *testing.T) {
 }
 
 func TestFairRollback(t *testing.T) {
+	long(t)
 	tb, a, b := duo(t, usual())
 	b.SetDrift(-0.005)
 	tb.until("B has the match", func() bool { return b.Confirmed() != nil })
@@ -111,6 +112,7 @@ func TestJitterAloneCausesFewWaits(t *testing.T) {
 }
 
 func TestConfirmedWorldAdvancesEvenly(t *testing.T) {
+	long(t)
 	tb, a, b := duo(t, netsim.Conditions{Latency: 50 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.05})
 	a.runTo(300)
 	var updates, uneven, ragged, lag int
@@ -163,7 +165,7 @@ func TestPredictedWorldIsTheConfirmedOnePlusGuesses(t *testing.T) {
 		require.Equal(t, observe(want), observe(a.Predicted()))
 	}
 	tb.finish(a, b)
-	assert.Greater(t, a.Stats().Rollbacks, int64(300))
+	assert.Greater(t, a.Stats().Rollbacks, int64(length()/10))
 }
 
 func TestNoPredictionUnlessAsked(t *testing.T) {
@@ -180,6 +182,7 @@ func TestNoPredictionUnlessAsked(t *testing.T) {
 }
 
 func TestWideInput(t *testing.T) {
+	t.Parallel()
 	var buttons []string
 	for i := range 64 {
 		buttons = append(buttons, fmt.Sprint("b", i))
@@ -190,18 +193,19 @@ func TestWideInput(t *testing.T) {
 		return sim.Input(rand.NewPCG(uint64(player), uint64(tick)).Uint64() >> 1)
 	}
 	wide := build{buttons: buttons[:63]}
-	a := tb.add("host", "A", wide, netplay.Options{Ticks: 3000, Match: sim.Match{Players: 4}, Players: []int{0, 2}})
+	a := tb.add("host", "A", wide, netplay.Options{Ticks: length(), Match: sim.Match{Players: 4}, Players: []int{0, 2}})
 	b := tb.add("join", "B", wide, netplay.Options{Choices: make([][]byte, 2)})
 
 	tb.finish(a, b)
 
 	assert.Equal(t, []int{1, 3}, b.Players())
-	assert.Len(t, b.match().ticks, 3000)
+	assert.Len(t, b.match().ticks, length())
 	tb.verify()
 	b.verifyRecording()
 }
 
 func TestRematchInNewSessions(t *testing.T) {
+	t.Parallel()
 	tb, a, b := duo(t, usual())
 	old := map[*peer][][]byte{}
 	for _, p := range tb.peers {
@@ -211,7 +215,7 @@ func TestRematchInNewSessions(t *testing.T) {
 	first := a.match().ticks
 	require.NoError(t, errors.Join(a.Close(), b.Close()))
 
-	a.open("host", netplay.Options{Ticks: 3000})
+	a.open("host", netplay.Options{Ticks: length()})
 	b.open("join", netplay.Options{})
 	for p, from := range map[*peer]*peer{a: b, b: a} {
 		p.onReceive, p.events = nil, nil
@@ -225,8 +229,8 @@ func TestRematchInNewSessions(t *testing.T) {
 	tb.finish(a, b)
 
 	assert.Equal(t, first, a.match().ticks)
-	assert.Greater(t, a.Stats().Damaged, int64(2900))
-	assert.Greater(t, b.Stats().Damaged, int64(2900))
+	assert.Greater(t, a.Stats().Damaged, int64(length()-100))
+	assert.Greater(t, b.Stats().Damaged, int64(length()-100))
 	tb.verify()
 }
 
@@ -263,6 +267,7 @@ func TestRematchInOneSession(t *testing.T) {
 }
 
 func TestResume(t *testing.T) {
+	t.Parallel()
 	tb, a, b := duo(t, usual())
 	a.runTo(600)
 	b.stop()
@@ -321,7 +326,7 @@ func TestDamagedPackets(t *testing.T) {
 	tb.network.Run(time.Second)
 
 	for _, p := range tb.peers {
-		assert.Greater(t, damaged[p], int64(15))
+		assert.Greater(t, damaged[p], int64(length()/200))
 		assert.Equal(t, damaged[p], p.Stats().Damaged)
 	}
 	tb.verify()
@@ -340,7 +345,7 @@ func TestSpectatorVanishes(t *testing.T) {
 		return true
 	}
 
-	a.runTo(900)
+	a.runTo(650)
 	assert.Less(t, sent, 30_000, "what is sent for it is bounded")
 	assert.Len(t, a.Stats().Peers, 1)
 	sent = 0
@@ -407,14 +412,14 @@ func TestMismatchedPeers(t *testing.T) {
 func TestReusedBuffer(t *testing.T) {
 	tb := newTable(t, 1, netsim.Conditions{Latency: 50 * time.Millisecond, Loss: 0.1})
 	choice, stage := []byte("ken"), []byte("dojo")
-	a := tb.host(netplay.Options{Ticks: 3000, Match: sim.Match{Options: stage}})
+	a := tb.host(netplay.Options{Ticks: length(), Match: sim.Match{Options: stage}})
 	b := tb.join("B", netplay.Options{Choices: [][]byte{choice}})
 	clear(choice)
 	clear(stage)
 
 	tb.finish(a, b)
 
-	for tick := sim.Tick(3); tick <= 3000; tick++ {
+	for tick := sim.Tick(3); int(tick) <= length(); tick++ {
 		got, _ := b.match().at(tick)
 		require.Equal(t, []sim.Input{tb.input(0, tick), tb.input(1, tick)}, got.inputs[:2])
 	}

@@ -78,6 +78,8 @@ func (s *script) do(words []string) {
 		s.setNetwork(args)
 	case "host", "join", "watch":
 		s.open(words[0], args[0], args[1:])
+	case "long":
+		long(s.t)
 	case "quiet":
 		s.input = func(int, sim.Tick) sim.Input { return 0 }
 	case "press":
@@ -132,7 +134,7 @@ func (s *script) setNetwork(settings []string) {
 }
 
 func (s *script) open(role, name string, settings []string) {
-	o, b := netplay.Options{Ticks: 3000}, build{}
+	o, b := netplay.Options{Ticks: length()}, build{}
 	for _, setting := range settings {
 		switch key, value, _ := strings.Cut(setting, "="); key {
 		case "players":
@@ -147,6 +149,8 @@ func (s *script) open(role, name string, settings []string) {
 			o.Window = new(s.number(value))
 		case "timeout":
 			o.Timeout = s.duration(value)
+		case "eager":
+			o.Eager = true
 		case "crowd":
 			b.crowd = s.number(value)
 		default:

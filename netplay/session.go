@@ -54,7 +54,8 @@ func open(g *sim.Game, t Transport, r role, hostAddr net.Addr, o Options) (*Sess
 
 // Update receives, advances the present by at most one tick, and sends. Call it
 // Config.Rate times a second, also before the start and during a pause, with one
-// input for each player at this peer. It never blocks.
+// input for each player at this peer. Until the first match starts it ignores
+// them, so they may be left out. It never waits for the network.
 //
 // The events last until the next call. An error means that the session is over:
 // it is a [*Desync], a [*sim.PanicError], an error from the game's set-up, or
@@ -62,7 +63,7 @@ func open(g *sim.Game, t Transport, r role, hostAddr net.Addr, o Options) (*Sess
 // be read.
 func (s *Session) Update(inputs ...sim.Input) ([]Event, error) {
 	s.mustBeIdle("Update")
-	if len(inputs) != s.localCount {
+	if len(inputs) != s.localCount && (len(inputs) > 0 || s.match != nil) {
 		panic(fmt.Sprintf("netplay: Update got %d inputs for %d players at this peer; pass one for each", len(inputs), s.localCount))
 	}
 	for _, input := range inputs {
@@ -93,6 +94,9 @@ func (s *Session) drive(inputs []sim.Input) {
 	}
 	s.update()
 	s.flush()
+	if t, ok := s.transport.(interface{ Err() error }); ok && s.err != nil && errors.Is(s.err, ErrTimeout) && t.Err() != nil {
+		s.err = fmt.Errorf("%w; the last network error was: %w", s.err, t.Err())
+	}
 }
 
 func (s *Session) flush() {
@@ -111,6 +115,9 @@ func (s *Session) mustBeIdle(call string) {
 		panic("netplay: " + call + " was called from inside Update; call it between updates")
 	}
 }
+
+// Game returns the game that the session plays.
+func (s *Session) Game() *sim.Game { return s.game }
 
 // Code is the join code, for the host to pass to the others.
 func (s *Session) Code() string { return s.options.Code }
@@ -220,7 +227,7 @@ func (s *Session) Rematch(o RematchOptions) error {
 		return err
 	}
 	if s.role == guest {
-		s.links[0].post(&rematchMessage{Choices: s.choices})
+		s.links[0].post(&rematchMessage{After: s.status.Match, Choices: s.choices})
 	}
 	return nil
 }
@@ -229,7 +236,7 @@ func (s *Session) Rematch(o RematchOptions) error {
 // stopped a recording, if one did. The transport stays open.
 func (s *Session) Close() error {
 	s.mustBeIdle("Close")
-	s.end(cmp.Or(s.err, ErrClosed))
+	s.end(cmp.Or(s.ending, ErrClosed))
 	s.flush()
 	return s.recordErr
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/sim"
-	"github.com/sameframe/sameframe/snapshot"
 )
 
 func TestBadOptions(t *testing.T) {
@@ -99,6 +98,7 @@ func TestPlaceInTheLobbyIsFreedByLeaving(t *testing.T) {
 }
 
 func TestSpectatorsUpToTheLimit(t *testing.T) {
+	long(t)
 	tb := newTable(t, 1, usual())
 	a, b := tb.host(netplay.Options{Ticks: 150}), tb.join("B", netplay.Options{})
 	for i := range netplay.MaxSpectators + 1 {
@@ -187,6 +187,22 @@ func TestRealSockets(t *testing.T) {
 	}
 }
 
+func TestTimeoutNamesTheSocketsError(t *testing.T) {
+	silent, err := netplay.Listen("127.0.0.1:0")
+	require.NoError(t, err)
+	socket, addr, err := netplay.Dial(silent.Addr().String())
+	require.NoError(t, err)
+	require.NoError(t, errors.Join(socket.Close(), silent.Close()))
+	s, err := netplay.Join(newArena(build{}).game, netsim.Degrade(socket, 1, usual()), addr, netplay.Options{Code: code, Timeout: 20 * time.Millisecond})
+
+	for ; err == nil; time.Sleep(time.Millisecond) {
+		_, err = s.Update(0)
+	}
+
+	assert.ErrorIs(t, err, netplay.ErrTimeout)
+	assert.ErrorIs(t, err, net.ErrClosed)
+}
+
 func TestBadAddresses(t *testing.T) {
 	_, _, err := netplay.Dial("127.0.0.1")
 	assert.ErrorContains(t, err, "missing port")
@@ -198,25 +214,35 @@ func TestBadAddresses(t *testing.T) {
 
 func TestSnapshotTooLargeToSend(t *testing.T) {
 	long(t)
-	g := sim.NewGame(sim.Config{Name: "huge", Rate: 60, Players: 2})
+	g := sim.NewGame(sim.Config{Name: "huge", Rate: 60, Players: 1})
 	rows := sim.NewTable[[1024]uint64](g, "row")
-	w, err := g.NewWorld(sim.Match{})
-	require.NoError(t, err)
-	for range 3700 {
-		row := rows.Set(w, w.Spawn(), [1024]uint64{})
-		for i := range row {
-			row[i] = 1 << 60
+	g.Setup(func(w *sim.World, _ sim.Match) error {
+		for range 3700 {
+			row := rows.Set(w, w.Spawn(), [1024]uint64{})
+			for i := range row {
+				row[i] = 1 << 60
+			}
 		}
-	}
-	data, err := snapshot.Marshal(w)
+		return nil
+	})
+	network := netsim.New(1, usual())
+	host, err := netplay.Host(g, network.Endpoint("A"), netplay.Options{})
 	require.NoError(t, err)
+	host.SetPaused(true)
+	watcher, err := netplay.Watch(g, network.Endpoint("S"), netsim.Addr("A"), netplay.Options{Code: host.Code()})
 
-	_, err = netplay.Host(g, netsim.New(1, usual()).Endpoint("A"), netplay.Options{Snapshot: data})
+	for ; err == nil; network.Run(period) {
+		_, err = host.Update(0)
+		require.NoError(t, err)
+		_, err = watcher.Update()
+	}
 
-	assert.ErrorContains(t, err, "the limit is 33554432")
+	assert.ErrorIs(t, err, netplay.ErrDropped)
+	assert.ErrorContains(t, err, "33554432")
 }
 
 func TestSpectatorThatHearsNothingIsDropped(t *testing.T) {
+	long(t)
 	tb := newTable(t, 1, usual())
 	a, b := tb.host(netplay.Options{Ticks: 3300}), tb.join("B", netplay.Options{})
 	s := tb.add("watch", "S", build{}, netplay.Options{Timeout: -1})

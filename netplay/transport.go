@@ -10,7 +10,8 @@ import (
 )
 
 // Transport is a session's network and clock. It may lose, repeat, damage and
-// reorder datagrams. No method may block.
+// reorder datagrams. No method may block. If it also has a method Err() error,
+// as [Socket] does, a session that times out adds that error to its own.
 type Transport interface {
 	// Now is the time since any fixed moment. A session survives jumps in it.
 	Now() time.Duration
@@ -84,7 +85,7 @@ func Dial(address string) (*Socket, net.Addr, error) {
 }
 
 // NewSocket makes a transport of any packet connection, such as a relay's. It
-// reads conn on a goroutine until [Socket.Close].
+// reads conn on a goroutine until [Socket.Close]. Its WriteTo must not block.
 func NewSocket(conn net.PacketConn) *Socket {
 	s := &Socket{
 		conn: conn, opened: time.Now(), closed: make(chan struct{}),

@@ -72,9 +72,6 @@ func Peer(ctx context.Context, newGame func() (*sim.Game, error), o PeerOptions,
 	}
 	session.Predicted()
 	err = playLive(ctx, &player{session: session, seed: o.Seed, buttons: len(g.Config().Buttons)}, g.Config().Rate, o, out, progress)
-	if errors.Is(err, netplay.ErrTimeout) {
-		err = errors.Join(err, socket.Err())
-	}
 	stats := session.Stats()
 	saveErr := errors.Join(session.Close(), socket.Close())
 	if ctx.Err() != nil {

@@ -25,6 +25,13 @@ type degraded struct {
 
 func (t *degraded) Now() time.Duration { return t.inner.Now() }
 
+func (t *degraded) Err() error {
+	if inner, ok := t.inner.(interface{ Err() error }); ok {
+		return inner.Err()
+	}
+	return nil
+}
+
 func (t *degraded) Send(to net.Addr, data []byte) { t.inner.Send(to, data) }
 
 func (t *degraded) Receive() (netplay.Datagram, bool) {
