@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/sameframe/sameframe/internal/core"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"
 )
@@ -32,6 +33,7 @@ type placement struct {
 // Place puts an entity in the world, detaching it if it was attached. An entity
 // that was never placed has its canvas's corner at the origin.
 func Place(w *sim.World, e sim.Entity, p Placement) {
+	(*core.World)(w).Edit("anim.Place")
 	needLibrary(w).placements.Set(w, e, placement{Local: p})
 }
 
@@ -39,6 +41,7 @@ func Place(w *sim.World, e sim.Entity, p Placement) {
 // local.At is an offset from that point. When the parent is mirrored, so are the
 // offset and the entity. It panics on a cycle, or a chain more than 64 deep.
 func Attach(w *sim.World, e, parent sim.Entity, slice sim.Name, local Placement) {
+	(*core.World)(w).Edit("anim.Attach")
 	l := needLibrary(w)
 	if !w.Alive(parent) || slice == 0 {
 		panic(fmt.Sprintf("anim: Attach: entity %v needs a living parent and a slice; it got %v and %q", e, parent, w.Game().Text(slice)))
