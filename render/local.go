@@ -45,6 +45,15 @@ func Recorded(w *sim.World, out io.Writer) (*LocalMatch, error) {
 // World implements [Source].
 func (m *LocalMatch) World() *sim.World { return m.world }
 
+// Players implements [Source].
+func (m *LocalMatch) Players() []int {
+	players := make([]int, m.world.Players())
+	for i := range players {
+		players[i] = i
+	}
+	return players
+}
+
 // Err implements [Source].
 func (m *LocalMatch) Err() error { return m.err }
 
@@ -68,14 +77,7 @@ func (m *LocalMatch) advance(r *Runner) (err error) {
 		return nil
 	}
 	m.steps = max(0, m.steps-1)
-	inputs := m.idle
-	if r.Input != nil {
-		inputs = r.Input(m.world)
-	}
-	if len(inputs) != len(m.idle) {
-		panic(fmt.Sprintf("render: Runner.Input returned %d inputs for %d players; return one for each", len(inputs), len(m.idle)))
-	}
-	if failure := verify.Step(m.world, inputs); failure != nil {
+	if failure := verify.Step(m.world, r.inputs(m.world, m.idle)); failure != nil {
 		m.over, m.err = true, failure
 		return failure
 	}

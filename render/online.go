@@ -25,6 +25,9 @@ func Online(g *sim.Game, session *netplay.Session) *OnlineMatch {
 	if g == nil || session == nil {
 		panic("render: an online match needs a game and a session; check the error of netplay.Host, Join or Watch")
 	}
+	if g != session.Game() {
+		panic("render: the session plays another Game than the one given; pass the one that netplay.Host, Join or Watch got")
+	}
 	return &OnlineMatch{session: session, tickRate: g.Config().Rate}
 }
 
@@ -49,6 +52,14 @@ func (m *OnlineMatch) World() *sim.World {
 	return m.session.Confirmed()
 }
 
+// Players implements [Source].
+func (m *OnlineMatch) Players() []int {
+	if m.session.Confirmed() == nil {
+		return nil
+	}
+	return m.session.Players()
+}
+
 // Err implements [Source].
 func (m *OnlineMatch) Err() error { return m.err }
 
@@ -61,11 +72,7 @@ func (m *OnlineMatch) advance(r *Runner) error {
 	if m.err != nil {
 		return nil
 	}
-	var inputs []sim.Input
-	if r.Input != nil {
-		inputs = r.Input(m.World())
-	}
-	events, err := m.session.Update(inputs...)
+	events, err := m.session.Update(r.inputs(m.World(), make([]sim.Input, len(m.Players())))...)
 	m.err = err
 	delivery := netplay.Confirmed
 	if m.predicted {

@@ -44,6 +44,9 @@ func Replay(player *replay.Player) *ReplayMatch {
 // World implements [Source].
 func (m *ReplayMatch) World() *sim.World { return m.player.World() }
 
+// Players implements [Source].
+func (m *ReplayMatch) Players() []int { return nil }
+
 // Err implements [Source].
 func (m *ReplayMatch) Err() error { return m.err }
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -15,6 +16,9 @@ import (
 type Source interface {
 	// World returns the world to draw. It is nil until an online match starts. Only read it.
 	World() *sim.World
+	// Players lists the players at this machine, in the order of [Runner.Input]'s
+	// result. A replay and a spectator have none, and nor has a match with no world yet.
+	Players() []int
 	// Err returns the latest thing that went wrong, or nil.
 	Err() error
 	// Close ends the match and completes its recording. It closes no file or socket.
@@ -35,14 +39,15 @@ type Runner struct {
 	// Effects is advanced with each tick shown, and cleared on a jump.
 	Effects *Effects
 
-	// Input returns what each player at this machine holds for the next tick. w is
-	// the world shown, which is nil until an online match starts. A replay never
-	// calls it. Leave it nil for a spectator.
+	// Input returns what each of the source's Players holds for the next tick. w is
+	// the world shown. It is not called while the source has no players, so w is
+	// never nil. Without it they hold nothing.
 	Input func(w *sim.World) []sim.Input
 	// OnFrame is called once a frame, before its ticks: the place for menus and
 	// package inpututil. Its error ends the run; [ebiten.Termination] does so quietly.
 	OnFrame func() error
-	// OnEvent gets each event of each tick shown, exactly once and in order. [On] is the typed form.
+	// OnEvent gets each event of each tick shown, exactly once. A tick's events come type
+	// by type, as the game declared them, and then as emitted. [On] is the typed form.
 	OnEvent func(sim.Emission)
 	// OnTick is called once for each tick by which the world shown has advanced,
 	// after its events. Where an online match makes several at once, w is at the last.
@@ -142,6 +147,18 @@ func (r *Runner) Layout(windowWidth, windowHeight int) (width, height int) {
 		return r.Width, r.Height
 	}
 	return windowWidth, windowHeight
+}
+
+// inputs asks the game what the players at this machine hold. idle is the answer if it does not say.
+func (r *Runner) inputs(w *sim.World, idle []sim.Input) []sim.Input {
+	if r.Input == nil || len(idle) == 0 {
+		return idle
+	}
+	inputs := r.Input(w)
+	if len(inputs) != len(idle) {
+		panic(fmt.Sprintf("render: Runner.Input returned %d inputs for %d players; return one for each of Source.Players", len(inputs), len(idle)))
+	}
+	return inputs
 }
 
 func (r *Runner) jump(w *sim.World) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -371,4 +372,51 @@ func TestRunPlaysSilentlyWithNoSoundDevice(t *testing.T) {
 	assert.ErrorContains(t, speaker.Err(), "playing without sound")
 	assert.False(t, early.Playing())
 	assert.Equal(t, v.ticks, must(replay.Verify(newCharge(1).game, &recording, replay.Options{})).Ticks, "Run completes the recording")
+}
+
+func TestOneInputFunctionServesEverySource(t *testing.T) {
+	c, network := newCharge(2), netsim.New(1, netsim.Conditions{Latency: 30 * time.Millisecond})
+	code := netplay.Options{Code: strings.Repeat("x", 16)}
+	host, guest, watcher := network.Endpoint("host"), network.Endpoint("guest"), network.Endpoint("watcher")
+	tests := []struct {
+		name    string
+		machine *netsim.Endpoint
+		source  render.Source
+		players []int
+	}{
+		{"local", network.Endpoint("local"), render.Local(must(c.game.NewWorld(sim.Match{}))), []int{0, 1}},
+		{"host", host, render.Online(c.game, must(netplay.Host(c.game, host, code))), []int{0}},
+		{"guest", guest, render.Predicted(c.game, must(netplay.Join(c.game, guest, host.Addr(), code))), []int{1}},
+		{"spectator", watcher, render.Online(c.game, must(netplay.Watch(c.game, watcher, host.Addr(), code))), nil},
+	}
+	var viewers []*viewer
+	for _, tt := range tests {
+		v := c.view(t, tt.source)
+		v.Input = func(w *sim.World) []sim.Input {
+			require.NotNil(t, w, tt.name)
+			require.NotEmpty(t, v.Source.Players(), tt.name)
+			return slices.Repeat([]sim.Input{hold}, len(v.Source.Players()))
+		}
+		tt.machine.Every(time.Second/60, func() { v.run(1) })
+		viewers = append(viewers, v)
+	}
+
+	network.Run(2 * time.Second)
+
+	for i, tt := range tests {
+		assert.Equal(t, tt.players, tt.source.Players(), tt.name)
+		assert.Equal(t, "X", viewers[i].screen(), tt.name)
+	}
+	guestView := viewers[2]
+	guestView.Input = nil
+	assert.NotPanics(t, func() { guestView.run(1) }, "with no Input, a player holds nothing")
+	guestView.Input = func(*sim.World) []sim.Input { return []sim.Input{0, 0} }
+	assert.PanicsWithValue(t, "render: Runner.Input returned 2 inputs for 1 players; return one for each of Source.Players",
+		func() { guestView.run(1) })
+}
+
+func TestOnlineRefusesAnotherGame(t *testing.T) {
+	session := must(netplay.Host(newCharge(2).game, netsim.New(1, netsim.Conditions{}).Endpoint("host"), netplay.Options{}))
+
+	assert.Panics(t, func() { render.Online(newCharge(2).game, session) })
 }

@@ -37,11 +37,11 @@ func TestFourPeersAgreeOnABadNetwork(t *testing.T) {
 		require.NoError(t, err)
 
 		machine.Every(time.Second/60, func() {
-			var held sim.Input
+			var held []sim.Input
 			if w := p.session.Predicted(); w != nil {
-				held = rules.Bot(w, p.session.Players()[0])
+				held = append(held, rules.Bot(w, p.session.Players()[0]))
 			}
-			events, err := p.session.Update(held)
+			events, err := p.session.Update(held...)
 			require.NoError(t, err)
 			for _, e := range events {
 				if _, ok := rules.Blasts.From(e.Emission); ok && e.Kind == netplay.Confirmed {

@@ -37,6 +37,13 @@ func main() {
 }
 
 func run(o options) error {
+	switch {
+	case o.host != "" && o.join != "":
+		return errors.New("give -host or -join, not both")
+	case o.players < 1 || o.players > arena.MaxPlayers:
+		// A host would hear this from set-up only when all had joined.
+		return fmt.Errorf("-players is %d; use 1 to %d", o.players, arena.MaxPlayers)
+	}
 	rules, err := arena.New()
 	if err != nil {
 		return err
@@ -48,73 +55,61 @@ func run(o options) error {
 	keys := render.Keys{
 		ebiten.KeyLeft: arena.Left, ebiten.KeyRight: arena.Right, ebiten.KeyUp: arena.Thrust, ebiten.KeySpace: arena.Fire,
 	}
-	held := func(w *sim.World, player int) sim.Input {
-		if o.bot {
-			return rules.Bot(w, player)
+	// The keyboard flies the first ship at this machine, and bots fly any others.
+	v.runner.Input = func(w *sim.World) (inputs []sim.Input) {
+		for _, player := range v.runner.Source.Players() {
+			inputs = append(inputs, rules.Bot(w, player))
 		}
-		return keys.Held()
+		if !o.bot {
+			inputs[0] = keys.Held()
+		}
+		return inputs
 	}
-	match := sim.Match{Seed: rand.Uint64(), Players: o.players}
 
-	if o.host == "" && o.join == "" {
+	match := sim.Match{Seed: rand.Uint64(), Players: o.players}
+	switch {
+	case o.host != "":
+		socket, err := netplay.Listen(o.host)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = socket.Close() }()
+		session, err := netplay.Host(rules.Game, socket, netplay.Options{Match: match, Code: o.code})
+		if err != nil {
+			return err
+		}
+		fmt.Println("join code:", session.Code())
+		v.runner.Source = online(session)
+	case o.join != "":
+		socket, host, err := netplay.Dial(o.join)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = socket.Close() }()
+		session, err := netplay.Join(rules.Game, socket, host, netplay.Options{Code: o.code})
+		if err != nil {
+			return err
+		}
+		v.runner.Source = online(session)
+	default:
 		world, err := rules.Game.NewWorld(match)
 		if err != nil {
 			return err
 		}
 		v.runner.Source = render.Local(world)
-		v.runner.Input = func(w *sim.World) []sim.Input {
-			inputs := []sim.Input{held(w, 0)}
-			for player := 1; player < w.Players(); player++ {
-				inputs = append(inputs, rules.Bot(w, player))
-			}
-			return inputs
-		}
-	} else {
-		socket, session, err := connect(rules.Game, match, o)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = socket.Close() }()
-		online := render.Predicted(rules.Game, session)
-		online.OnEvent = func(e netplay.Event) {
-			if e.Emission == (sim.Emission{}) {
-				log.Print(e)
-			}
-		}
-		v.runner.Source = online
-		v.runner.Input = func(w *sim.World) []sim.Input {
-			if w == nil {
-				return []sim.Input{0}
-			}
-			return []sim.Input{held(w, session.Players()[0])}
-		}
 	}
 	ebiten.SetWindowTitle("arena")
 	ebiten.SetWindowSize(2*arena.Width, 2*arena.Height)
 	return v.runner.Run()
 }
 
-func connect(g *sim.Game, match sim.Match, o options) (socket *netplay.Socket, session *netplay.Session, err error) {
-	switch {
-	case o.host != "" && o.join != "":
-		return nil, nil, errors.New("give -host or -join, not both")
-	case o.host != "":
-		if socket, err = netplay.Listen(o.host); err != nil {
-			return nil, nil, err
+// online shows the predicted world, so that a ship answers its keys at once, and logs who comes and goes.
+func online(session *netplay.Session) render.Source {
+	match := render.Predicted(session.Game(), session)
+	match.OnEvent = func(e netplay.Event) {
+		if e.Emission == (sim.Emission{}) {
+			log.Print(e)
 		}
-		if session, err = netplay.Host(g, socket, netplay.Options{Match: match, Code: o.code}); err == nil {
-			fmt.Println("join code:", session.Code())
-		}
-	default:
-		guest, host, dialErr := netplay.Dial(o.join)
-		if dialErr != nil {
-			return nil, nil, dialErr
-		}
-		socket = guest
-		session, err = netplay.Join(g, socket, host, netplay.Options{Code: o.code})
 	}
-	if err != nil {
-		return nil, nil, errors.Join(err, socket.Close())
-	}
-	return socket, session, nil
+	return match
 }
