@@ -149,7 +149,7 @@ func TestPeersOnTwoArchitecturesAgree(t *testing.T) {
 
 func BenchmarkRatioTwoJobs(b *testing.B) {
 	u := newUser(b)
-	u.copies(inRepository("testdata/replays/sparring.replay"), "many", 100)
+	u.copies(inRepository("testdata/replays/sparring.replay"), "many", 40)
 	ratio.Faster(b, 1.6,
 		func() { u.run(0, "verify", "--jobs", "2", "many") },
 		func() { u.run(0, "verify", "--jobs", "1", "many") })

@@ -78,11 +78,11 @@ func (j *job) probe() error {
 		if state, playback := s.Differs(record); state || playback {
 			p.Matches = false
 		}
-		switch {
-		case record.Tick == j.Tick-1:
+		switch record.Tick {
+		case j.Tick - 1:
 			stage(s.World, "")
 			(*core.World)(s.World).Watch(func(system string) { stage(s.World, system) })
-		case record.Tick == j.Tick:
+		case j.Tick:
 			if len(p.Stages) <= 1 {
 				stage(s.World, protocol.SetupStage)
 			}
