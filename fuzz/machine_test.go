@@ -45,7 +45,7 @@ func machineWorld(t *testing.T, file []byte, frame anim.Time) (*machine.Machine,
 	w, err := g.NewWorld(sim.Match{})
 	require.NoError(t, err)
 	e := w.Spawn()
-	m.Start(w, e)
+	m.Add(w, e)
 	return m, w, e
 }
 
@@ -197,5 +197,5 @@ func machineCompare(t *testing.T, model *machineModel, m *machine.Machine, w *si
 	require.Equal(t, shown, anim.TimeOf(w, e))
 	want, err := fixed.Parse(big.NewRat(int64(model.time), int64(cycle)).FloatString(30))
 	require.NoError(t, err)
-	require.Equal(t, want, m.NormalizedTime(w, e))
+	require.Equal(t, want, m.NormalizedTimeOf(w, e))
 }

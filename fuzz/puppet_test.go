@@ -72,7 +72,7 @@ func (s *puppetShow) exercise(t *testing.T) {
 		for e, rig := range s.All(s.w) {
 			parts := 0
 			for bone, pose := range s.Parts(s.w, e) {
-				require.Equal(t, s.Pose(s.w, e, bone.ID), pose)
+				require.Equal(t, s.PoseOf(s.w, e, bone.ID), pose)
 				require.True(t, -fixed.Pi < pose.Angle && pose.Angle <= fixed.Pi)
 				parts++
 			}
@@ -159,11 +159,11 @@ func (m *puppetModel) step() {
 func (m *puppetModel) check(t *testing.T, s *puppetShow) {
 	require.Equal(t, m.on && !m.finished, s.Playing(s.w, s.e, s.swing))
 	for bone, want := range map[string]float64{"arm": m.arm, "claw": m.arm + m.claw, "eye": m.eye} {
-		got := s.Pose(s.w, s.e, bone).Angle.InDegrees().Float64()
+		got := s.PoseOf(s.w, s.e, bone).Angle.InDegrees().Float64()
 		require.InDelta(t, 0, math.Remainder(got-want, 360), 1e-4, bone)
 	}
 	sin, cos := math.Sincos(m.arm * math.Pi / 180)
-	claw := s.Pose(s.w, s.e, "claw").Position
+	claw := s.PoseOf(s.w, s.e, "claw").Position
 	require.InDeltaSlice(t, []float64{m.x + 10*cos, 8 + 10*sin}, []float64{claw.X.Float64(), claw.Y.Float64()}, 1e-5)
 }
 

@@ -78,7 +78,7 @@ func (r *Renderer) Puppet(dst *ebiten.Image, stage *puppet.Stage, w *sim.World, 
 	}
 	r.batch.begin(dst)
 	defer r.batch.end()
-	at, rig := stage.Position(w, e), stage.RigOf(w, e)
+	at, rig := stage.PositionOf(w, e), stage.RigOf(w, e)
 	whole := r.transform(at.X.Float64(), at.Y.Float64(), &style)
 	for bone, pose := range stage.Parts(w, e) {
 		joint, cos, sin := pose.Position.Sub(at), pose.Direction.X.Float64(), pose.Direction.Y.Float64()

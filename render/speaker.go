@@ -70,7 +70,14 @@ func OpenSpeaker() *Speaker {
 }
 
 // Opened returns a channel that closes once the device is open or known to be missing.
-func (s *Speaker) Opened() <-chan struct{} { return s.opened }
+func (s *Speaker) Opened() <-chan struct{} {
+	if s == nil {
+		missing := make(chan struct{})
+		close(missing)
+		return missing
+	}
+	return s.opened
+}
 
 // Err says why the speaker is silent, or is nil if nothing has gone wrong.
 func (s *Speaker) Err() error {

@@ -78,7 +78,7 @@ func (m *Machine) advanceAll(w *sim.World) {
 // the row to where it came from, in case that was changed by a seek or a reload.
 func (m *Machine) follow(w *sim.World, e sim.Entity, r *row, s *state, t *timing, shown anim.Time) anim.Time {
 	if anim.ClipOf(w, e) != t.timeline.Clip() {
-		panic(fmt.Sprintf("machine: entity %v is in state %q of machine %q, but its clip was changed or stopped; use the machine's Play, or Stop it first",
+		panic(fmt.Sprintf("machine: entity %v is in state %q of machine %q, but its clip was changed or stopped; use the machine's Play, or its Remove first",
 			e, s.spec.Name, m.name))
 	}
 	ended := !t.loops && shown >= t.cycle

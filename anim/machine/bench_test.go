@@ -58,7 +58,7 @@ func machineCrowd(t testing.TB) (*sim.World, *sim.Event[machine.Event]) {
 			}
 		})
 	})
-	return spawnCrowd(t, g, knights, m.Start), m.Events()
+	return spawnCrowd(t, g, knights, m.Add), m.Events()
 }
 
 const (

@@ -7,8 +7,8 @@
 //   - Define one, after anim.Install: [Load], [Parse] or [New].
 //   - Look up handles once: [Machine.MustState], [Machine.MustBool],
 //     [Machine.MustNumber], [Machine.MustTrigger], [Machine.MustMarker].
-//   - Run it: [Machine.Start] for each entity, and [Machine.Update] as a system.
-//   - Ask: [Machine.StateOf], [Machine.NormalizedTime], [Machine.Events], and
+//   - Run it: [Machine.Add] for each entity, and [Machine.Update] as a system.
+//   - Ask: [Machine.StateOf], [Machine.NormalizedTimeOf], [Machine.Events], and
 //     anim.FrameOf, anim.PositionOf and the rest of package anim.
 //
 // # A tick
@@ -20,5 +20,5 @@
 //
 // The machine plays the entity's clips and keeps time with them: anim.Freeze and
 // anim.Pause hold it, and it follows anim.Seek and anim.Replace. Playing another
-// clip on the entity panics; call [Machine.Stop] first.
+// clip on the entity panics; call [Machine.Remove] first.
 package machine

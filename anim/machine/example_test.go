@@ -41,7 +41,7 @@ func Example() {
 	hero := sim.NewSingleton[sim.Entity](g, "hero")
 	g.Setup(func(w *sim.World, _ sim.Match) error {
 		*hero.Get(w) = w.Spawn()
-		m.Start(w, *hero.Get(w))
+		m.Add(w, *hero.Get(w))
 		return nil
 	})
 	g.System("control", func(w *sim.World) {

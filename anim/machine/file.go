@@ -13,27 +13,27 @@ import (
 )
 
 // Load is [Parse] for a file, usually of an embed.FS.
-func Load(g *sim.Game, fsys fs.FS, file string) (*Machine, error) {
-	data, err := jsondoc.ReadFile(fsys, file)
+func Load(g *sim.Game, fsys fs.FS, name string) (*Machine, error) {
+	data, err := jsondoc.ReadFile(fsys, name)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(g, file, data)
+	return Parse(g, name, data)
 }
 
-// Parse is [New] for a machine written in JSON. Its errors name file, the line
+// Parse is [New] for a machine written in JSON. Its errors give name, the line
 // and the field. Unless the machine has a "name", it takes the file's, up to the
 // first dot.
-func Parse(g *sim.Game, file string, data []byte) (*Machine, error) {
+func Parse(g *sim.Game, name string, data []byte) (*Machine, error) {
 	if len(data) > maxFileSize {
-		return nil, fmt.Errorf("%s: the file has %d bytes; the limit for a machine is %d, so split it", say.Text(file), len(data), maxFileSize)
+		return nil, fmt.Errorf("%s: the file has %d bytes; the limit for a machine is %d, so split it", say.Text(name), len(data), maxFileSize)
 	}
-	doc, err := jsondoc.Parse(file, data)
+	doc, err := jsondoc.Parse(name, data)
 	if err != nil {
 		return nil, err
 	}
-	name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(file, `\`, "/")), ".")
-	spec := readSpec(doc.Root(), name)
+	stem, _, _ := strings.Cut(path.Base(strings.ReplaceAll(name, `\`, "/")), ".")
+	spec := readSpec(doc.Root(), stem)
 	if err := doc.Err(); err != nil {
 		return nil, err
 	}

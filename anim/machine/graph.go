@@ -87,8 +87,18 @@ func nameOf(text string) sim.Name { return sim.Name(core.NameOf(text)) }
 
 func known[T any](byName map[string]T) string { return say.Known(slices.Sorted(maps.Keys(byName))) }
 
-// compile checks a spec against the sheets that library, an empty world, plays.
-func compile(spec Spec, library *sim.World) (*graph, *mistake) {
+// installed is a game's sheets, by name.
+type installed map[string]*anim.Sheet
+
+func installedOf(sheets []*anim.Sheet) installed {
+	byName := installed{}
+	for _, sheet := range sheets {
+		byName[sheet.Name()] = sheet
+	}
+	return byName
+}
+
+func compile(spec Spec, sheets installed) (*graph, *mistake) {
 	g := &graph{
 		name: spec.Name, keepTriggers: spec.KeepTriggers,
 		states: map[string]*state{}, params: map[string]*param{}, markers: map[string]Marker{},
@@ -105,7 +115,7 @@ func compile(spec Spec, library *sim.World) (*graph, *mistake) {
 	g.slots = make([]*state, 1<<bits.Len(uint(4*len(spec.States))))
 	for _, s := range spec.States {
 		s.Sheet = cmp.Or(s.Sheet, spec.Sheet)
-		if m := g.addState(s, library); m != nil {
+		if m := g.addState(s, sheets); m != nil {
 			return nil, m
 		}
 	}
@@ -139,7 +149,7 @@ func (g *graph) addParams(params []Param) *mistake {
 	return nil
 }
 
-func (g *graph) addState(spec StateSpec, library *sim.World) *mistake {
+func (g *graph) addState(spec StateSpec, sheets installed) *mistake {
 	here := at("states", spec.Name)
 	if err := core.CheckText(spec.Name); err != nil {
 		return here.wrong("a state's name %w", err)
@@ -150,7 +160,7 @@ func (g *graph) addState(spec StateSpec, library *sim.World) *mistake {
 	if g.states[spec.Name] != nil {
 		return here.wrong("state %q is defined twice; rename one", spec.Name)
 	}
-	timeline, err := g.findClip(spec, library)
+	timeline, err := g.findClip(spec, sheets)
 	if err != nil {
 		return here.in("clip").wrong("%w", err)
 	}
@@ -184,20 +194,19 @@ func (g *graph) addState(spec StateSpec, library *sim.World) *mistake {
 	return nil
 }
 
-func (g *graph) findClip(spec StateSpec, library *sim.World) (*anim.Timeline, error) {
+func (g *graph) findClip(spec StateSpec, sheets installed) (*anim.Timeline, error) {
 	if spec.Clip == "" {
 		return nil, fmt.Errorf("state %q has no clip; name a tag of its sheet", spec.Name)
 	}
 	if spec.Sheet == "" {
-		sheets := anim.Sheets(library)
 		if len(sheets) != 1 {
 			return nil, fmt.Errorf("state %q names no sheet, and anim.Install has been given %d; install the sheet first, and name it", spec.Name, len(sheets))
 		}
-		spec.Sheet = sheets[0].Name()
+		spec.Sheet = slices.Collect(maps.Keys(sheets))[0]
 	}
-	sheet, err := anim.FindSheet(library, spec.Sheet)
-	if err != nil {
-		return nil, err
+	sheet := sheets[spec.Sheet]
+	if sheet == nil {
+		return nil, fmt.Errorf("this game has no sheet %q; those given to anim.Install are %s", spec.Sheet, known(sheets))
 	}
 	if whole, _ := sheet.Timeline(""); !slices.Contains(g.sheets, whole) {
 		g.sheets = append(g.sheets, whole)

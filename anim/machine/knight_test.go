@@ -91,12 +91,12 @@ func startKnight(t testing.TB, g *sim.Game, m *machine.Machine) *knight {
 	w, err := g.NewWorld(sim.Match{})
 	require.NoError(t, err)
 	k := &knight{Machine: m, t: t, w: w, e: w.Spawn()}
-	m.Start(w, k.e)
+	m.Add(w, k.e)
 	return k
 }
 
 func (k *knight) state() string   { return k.w.Game().Text(k.StateOf(k.w, k.e).Name) }
-func (k *knight) time() fixed.Num { return k.NormalizedTime(k.w, k.e) }
+func (k *knight) time() fixed.Num { return k.NormalizedTimeOf(k.w, k.e) }
 
 // do applies actions such as "pace=1", "armed=false", "attack" and "play:stand".
 func (k *knight) do(actions string) {

@@ -14,7 +14,7 @@ import (
 // Machine is a state machine of one game. Any number of entities may run it.
 //
 // Its methods, and those of its parameters, panic for an entity that was not
-// given to [Machine.Start], except for Has, StateOf and Stop.
+// given to [Machine.Add], except for Has, StateOf and Remove.
 type Machine struct {
 	*graph
 	game       *sim.Game
@@ -76,10 +76,11 @@ func New(g *sim.Game, spec Spec) (*Machine, error) {
 func define(g *sim.Game, spec Spec) (*Machine, *mistake) {
 	game := (*core.Game)(g)
 	game.MustBeOpen(fmt.Sprintf("add machine %q", spec.Name))
-	// Package anim finds sheets through a world, and a real one would seal the game.
-	var library core.World
-	library.SetLibrary(game.Library())
-	graph, wrong := compile(spec, (*sim.World)(&library))
+	var sheets []*anim.Sheet
+	if library, ok := game.Library().(interface{ Sheets() []*anim.Sheet }); ok {
+		sheets = library.Sheets()
+	}
+	graph, wrong := compile(spec, installedOf(sheets))
 	if wrong != nil {
 		return nil, wrong
 	}
@@ -140,17 +141,17 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// Start puts an entity in the initial state with fresh parameters, and plays its
+// Add puts an entity in the initial state with fresh parameters, and plays its
 // clip. It reports no event; follow it with [Machine.Play] to get them.
-func (m *Machine) Start(w *sim.World, e sim.Entity) {
+func (m *Machine) Add(w *sim.World, e sim.Entity) {
 	r := m.rows.Set(w, e, row{})
 	m.resetParams(w, e)
 	m.begin(w, e, r, m.initial)
 }
 
-// Stop takes an entity out of the machine, and reports whether it was in. Its
-// clip plays on. Despawning needs no Stop.
-func (m *Machine) Stop(w *sim.World, e sim.Entity) bool {
+// Remove takes an entity out of the machine, and reports whether it was in. Its
+// clip plays on. Despawning needs no Remove.
+func (m *Machine) Remove(w *sim.World, e sim.Entity) bool {
 	for _, p := range m.ordered {
 		p.remove(w, e)
 	}
@@ -168,9 +169,9 @@ func (m *Machine) StateOf(w *sim.World, e sim.Entity) State {
 	return State{}
 }
 
-// NormalizedTime is an entity's time in its state, in lengths of the clip. It is
+// NormalizedTimeOf is an entity's time in its state, in lengths of the clip. It is
 // never wrapped, and goes on growing after a clip has finished.
-func (m *Machine) NormalizedTime(w *sim.World, e sim.Entity) fixed.Num {
+func (m *Machine) NormalizedTimeOf(w *sim.World, e sim.Entity) fixed.Num {
 	r := m.need(w, e)
 	return r.normalized(m.stateIn(r).timingIn(w).cycle)
 }
@@ -207,7 +208,7 @@ func (m *Machine) stateIn(r *row) *state { return *m.slot(r.State) }
 func (m *Machine) need(w *sim.World, e sim.Entity) *row {
 	r := m.rows.Get(w, e)
 	if r == nil {
-		panic(fmt.Sprintf("machine: entity %v does not run machine %q; call Start first", e, m.name))
+		panic(fmt.Sprintf("machine: entity %v does not run machine %q; call Add first", e, m.name))
 	}
 	return r
 }

@@ -150,10 +150,10 @@ func TestMarkerEventsSayWhere(t *testing.T) {
 	assert.Equal(t, 1, k.read)
 }
 
-func TestStopLeavesTheClip(t *testing.T) {
+func TestRemoveLeavesTheClip(t *testing.T) {
 	k := newKnight(t)
-	assert.True(t, k.Stop(k.w, k.e))
-	assert.False(t, k.Stop(k.w, k.e))
+	assert.True(t, k.Remove(k.w, k.e))
+	assert.False(t, k.Remove(k.w, k.e))
 	assert.Empty(t, k.run(18))
 	assert.Zero(t, k.StateOf(k.w, k.e))
 	assert.Equal(t, 2, anim.FrameOf(k.w, k.e))
@@ -179,7 +179,7 @@ func TestMisuseIsNamed(t *testing.T) {
 	_, err = k.Marker("thud")
 	assert.ErrorContains(t, err, `its markers are "breath", `)
 	assert.PanicsWithError(t, `machine: parameter "armed" of machine "knight" is a bool, not a number`, func() { k.MustNumber("armed") })
-	assert.PanicsWithValue(t, `machine: entity none does not run machine "knight"; call Start first`, func() { k.MustBool("armed").Set(k.w, sim.Entity{}, true) })
+	assert.PanicsWithValue(t, `machine: entity none does not run machine "knight"; call Add first`, func() { k.MustBool("armed").Set(k.w, sim.Entity{}, true) })
 	assert.Panics(t, func() { k.Play(k.w, k.e, machine.State{}) })
 	assert.Panics(t, func() { machine.Trigger{}.Fire(k.w, k.e) })
 }

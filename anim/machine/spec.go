@@ -51,7 +51,7 @@ type Transition struct {
 	When []Condition
 	// OnEnd waits until the clip has played through once, looping or not.
 	OnEnd bool
-	// ExitTime waits until [Machine.NormalizedTime] has reached it. It may exceed 1.
+	// ExitTime waits until [Machine.NormalizedTimeOf] has reached it. It may exceed 1.
 	ExitTime fixed.Num
 	// Priority is higher for transitions that are tried first.
 	Priority int32

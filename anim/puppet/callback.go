@@ -109,7 +109,7 @@ type Writer struct {
 // World returns the world that is being stepped.
 func (p Writer) World() *sim.World { return p.world }
 
-// Entity returns the puppet. [Stage.Pose] gives its pose so far.
+// Entity returns the puppet. [Stage.PoseOf] gives its pose so far.
 func (p Writer) Entity() sim.Entity { return p.entity }
 
 // WriteBone sets a bone's angle relative to its parent, for this tick. While an

@@ -6,7 +6,7 @@
 //   - Define: [LoadRig] and [LoadAnimation], or [NewRig] and [NewAnimation].
 //   - Add to a game: [NewStage], [Stage.Install], [Stage.NewCallback].
 //   - Direct a puppet: [Stage.Spawn], [Stage.MoveTo], [Stage.Play], [Stage.LookAt], [Stage.SetCallback].
-//   - Find hitboxes: [Stage.Pose], [Pose.Point].
+//   - Find hitboxes: [Stage.PoseOf], [Pose.Point].
 //   - Draw: [Stage.All], [Stage.Parts].
 //
 // On each tick a puppet's bones return to rest, turn toward the look target,

@@ -42,7 +42,7 @@ func Example() {
 		for bone, pose := range stage.Parts(w, e) {
 			fmt.Println(bone.ID, pose.Position, pose.Angle.InDegrees().Round())
 		}
-		fmt.Println("elbow", stage.Pose(w, e, "arm").Point(fixed.Vec{X: fixed.Int(5)}))
+		fmt.Println("elbow", stage.PoseOf(w, e, "arm").Point(fixed.Vec{X: fixed.Int(5)}))
 	}
 	// Output:
 	// body (100, 50) 0

@@ -17,18 +17,18 @@ import (
 const newestFormat = 1
 
 // LoadRig reads a .rig.json file, usually from an [embed.FS].
-func LoadRig(fsys fs.FS, path string) (*Rig, error) {
-	data, err := jsondoc.ReadFile(fsys, path)
+func LoadRig(fsys fs.FS, name string) (*Rig, error) {
+	data, err := jsondoc.ReadFile(fsys, name)
 	if err != nil {
 		return nil, err
 	}
-	return ParseRig(path, data)
+	return ParseRig(name, data)
 }
 
 // ParseRig builds a rig from the contents of a .rig.json file. Its errors and
-// [Rig.Warnings] name file, the line and the field.
-func ParseRig(file string, data []byte) (*Rig, error) {
-	r, warnings, err := parse(file, data, readRig, buildRig)
+// [Rig.Warnings] give name, the line and the field.
+func ParseRig(name string, data []byte) (*Rig, error) {
+	r, warnings, err := parse(name, data, readRig, buildRig)
 	if err != nil {
 		return nil, err
 	}
@@ -37,21 +37,21 @@ func ParseRig(file string, data []byte) (*Rig, error) {
 }
 
 // LoadAnimation reads a .anim.json file made for rig.
-func LoadAnimation(rig *Rig, fsys fs.FS, path string) (*Animation, error) {
-	data, err := jsondoc.ReadFile(fsys, path)
+func LoadAnimation(rig *Rig, fsys fs.FS, name string) (*Animation, error) {
+	data, err := jsondoc.ReadFile(fsys, name)
 	if err != nil {
 		return nil, err
 	}
-	return ParseAnimation(rig, path, data)
+	return ParseAnimation(rig, name, data)
 }
 
 // ParseAnimation builds an animation from the contents of a .anim.json file.
-// Its errors and [Animation.Warnings] name file, the line and the field.
-func ParseAnimation(rig *Rig, file string, data []byte) (*Animation, error) {
+// Its errors and [Animation.Warnings] give name, the line and the field.
+func ParseAnimation(rig *Rig, name string, data []byte) (*Animation, error) {
 	if rig == nil {
-		return nil, fmt.Errorf("%s: %w", file, errNoRig)
+		return nil, fmt.Errorf("%s: %w", name, errNoRig)
 	}
-	a, warnings, err := parse(file, data, readAnimation, func(spec AnimationSpec) (*Animation, *mistake) {
+	a, warnings, err := parse(name, data, readAnimation, func(spec AnimationSpec) (*Animation, *mistake) {
 		return buildAnimation(rig, spec)
 	})
 	if err != nil {

@@ -23,9 +23,9 @@ func TestMisusePanicsInPlainWords(t *testing.T) {
 		misuse func(s *scene)
 		want   string
 	}{
-		{"despawned", func(s *scene) { s.start().w.Despawn(s.e); s.Position(s.w, s.e) }, "Position: entity 1.1 is despawned"},
+		{"despawned", func(s *scene) { s.start().w.Despawn(s.e); s.PositionOf(s.w, s.e) }, "PositionOf: entity 1.1 is despawned"},
 		{"not a puppet", func(s *scene) { s.start().StopAll(s.w, s.w.Spawn()) }, "StopAll: entity 2.1 is not a puppet"},
-		{"unknown bone", func(s *scene) { s.start().Pose(s.w, s.e, "tail") },
+		{"unknown bone", func(s *scene) { s.start().PoseOf(s.w, s.e, "tail") },
 			`rig "imp" has no bone "tail"; it has "arm", "body", "hand", "head"`},
 		{"animation not installed", func(s *scene) { s.start().Play(s.w, s.e, holding(s.t, s.rig, "shrug", "arms", "arm", 0)) },
 			`animation "shrug" is not installed`},

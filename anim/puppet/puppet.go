@@ -76,6 +76,9 @@ func (s *Stage) write(call string, w *sim.World, e sim.Entity) (*body, *role) {
 	return b, r
 }
 
+// Has reports whether an entity is a puppet.
+func (s *Stage) Has(w *sim.World, e sim.Entity) bool { return s.bodies.Has(w, e) }
+
 // RigOf returns an entity's rig, or nil if it is not a puppet.
 func (s *Stage) RigOf(w *sim.World, e sim.Entity) *Rig {
 	if b := s.bodies.Get(w, e); b != nil {
@@ -95,9 +98,9 @@ func (s *Stage) All(w *sim.World) iter.Seq2[sim.Entity, *Rig] {
 	}
 }
 
-// Position returns the point that the puppet's roots are attached to.
-func (s *Stage) Position(w *sim.World, e sim.Entity) fixed.Vec {
-	b, _ := s.read("Position", w, e)
+// PositionOf returns the point that the puppet's roots are attached to.
+func (s *Stage) PositionOf(w *sim.World, e sim.Entity) fixed.Vec {
+	b, _ := s.read("PositionOf", w, e)
 	return b.Position
 }
 
@@ -109,9 +112,9 @@ func (s *Stage) MoveTo(w *sim.World, e sim.Entity, position fixed.Vec) {
 	}
 }
 
-// Facing returns the direction of the puppet's latest move, or 0 before any. It does not turn the rig.
-func (s *Stage) Facing(w *sim.World, e sim.Entity) fixed.Num {
-	b, _ := s.read("Facing", w, e)
+// FacingOf returns the direction of the puppet's latest move, or 0 before any. It does not turn the rig.
+func (s *Stage) FacingOf(w *sim.World, e sim.Entity) fixed.Num {
+	b, _ := s.read("FacingOf", w, e)
 	return b.Facing
 }
 
@@ -129,17 +132,17 @@ func (s *Stage) StopLooking(w *sim.World, e sim.Entity) {
 	b.Target, b.Looking = fixed.Vec{}, false
 }
 
-// LookTarget returns the look target, and whether there is one.
-func (s *Stage) LookTarget(w *sim.World, e sim.Entity) (target fixed.Vec, looking bool) {
-	b, _ := s.read("LookTarget", w, e)
+// LookTargetOf returns the look target, and whether there is one.
+func (s *Stage) LookTargetOf(w *sim.World, e sim.Entity) (target fixed.Vec, looking bool) {
+	b, _ := s.read("LookTargetOf", w, e)
 	return b.Target, b.Looking
 }
 
-// Pose returns where a bone is in the world. It works out the bone's chain of
+// PoseOf returns where a bone is in the world. It works out the bone's chain of
 // parents, so for many bones [Stage.AppendPoses] is faster.
-func (s *Stage) Pose(w *sim.World, e sim.Entity, bone string) Pose {
-	b, r := s.read("Pose", w, e)
-	return r.joint("Pose", bone).pose(b.Position, r.angleRows.get(w, e))
+func (s *Stage) PoseOf(w *sim.World, e sim.Entity, bone string) Pose {
+	b, r := s.read("PoseOf", w, e)
+	return r.joint("PoseOf", bone).pose(b.Position, r.angleRows.get(w, e))
 }
 
 // AppendPoses appends the pose of every bone to dst, in the order of [Rig.Bones].

@@ -36,7 +36,7 @@ func TestPosing(t *testing.T) {
 			s.Play(s.w, s.e, s.wave)
 			s.runTo(15)
 			s.angleIs("arm", 90)
-			assert.Equal(t, xy(100, 68), s.Pose(s.w, s.e, "hand").Position)
+			assert.Equal(t, xy(100, 68), s.PoseOf(s.w, s.e, "hand").Position)
 			s.runTo(60)
 			s.angleIs("arm", 0)
 			assert.True(t, s.Playing(s.w, s.e, s.wave))
@@ -110,7 +110,7 @@ func TestPosing(t *testing.T) {
 			s.StopLooking(s.w, s.e)
 			s.runTo(3)
 			s.angleIs("head", 0)
-			_, looking := s.LookTarget(s.w, s.e)
+			_, looking := s.LookTargetOf(s.w, s.e)
 			assert.False(t, looking)
 		}},
 		{"looking straight back is 180 degrees, not -180", func(_ *testing.T, s *scene) {
@@ -136,12 +136,12 @@ func TestPosing(t *testing.T) {
 			s.angleIs("hand", -15)
 		}},
 		{"facing follows the latest move that went anywhere", func(t *testing.T, s *scene) {
-			assert.Zero(t, s.Facing(s.w, s.e))
+			assert.Zero(t, s.FacingOf(s.w, s.e))
 			for range 2 {
 				s.MoveTo(s.w, s.e, xy(100, 40))
-				assert.Equal(t, deg(-90), s.Facing(s.w, s.e))
+				assert.Equal(t, deg(-90), s.FacingOf(s.w, s.e))
 			}
-			assert.Equal(t, xy(100, 40), s.Position(s.w, s.e))
+			assert.Equal(t, xy(100, 40), s.PositionOf(s.w, s.e))
 			s.jointIs("arm", 100, 48)
 			s.angleIs("body", 0)
 		}},
@@ -245,12 +245,12 @@ func TestPartsComeBackToFrontWithoutChangingTheWorld(t *testing.T) {
 		assert.Same(t, s.rig, rig)
 		for bone, pose := range s.Parts(s.w, e) {
 			order = append(order, bone.ID)
-			assert.Equal(t, s.Pose(s.w, e, bone.ID), pose)
+			assert.Equal(t, s.PoseOf(s.w, e, bone.ID), pose)
 		}
 	}
 
 	assert.Equal(t, []string{"hand", "arm", "body", "head"}, order)
-	assert.Equal(t, s.Pose(s.w, s.e, "hand"), s.AppendPoses(make([]puppet.Pose, 1), s.w, s.e)[3])
+	assert.Equal(t, s.PoseOf(s.w, s.e, "hand"), s.AppendPoses(make([]puppet.Pose, 1), s.w, s.e)[3])
 	assert.Equal(t, before, s.w.Hash())
 }
 
@@ -280,7 +280,7 @@ func TestRigsOfEverySizeReachTheirLimitsWithoutOverflow(t *testing.T) {
 		w.Step(0)
 
 		size := len(rig.Bones())
-		tip := stage.Pose(w, e, fmt.Sprint(size))
+		tip := stage.PoseOf(w, e, fmt.Sprint(size))
 		assert.Equal(t, xy(1e8+size*1e6, 1e8+size*1e6), tip.Position)
 		assert.Equal(t, deg(-135), tip.Angle)
 	}
@@ -300,7 +300,7 @@ func TestNothingAllocatesPerTick(t *testing.T) {
 		s.w.Step(0)
 		other.CopyFrom(s.w)
 		s.ClearCallback(s.w, s.e, s.twist)
-		reach += s.Pose(s.w, s.e, "hand").Angle + s.AppendPoses(poses[:0], s.w, s.e)[0].Angle
+		reach += s.PoseOf(s.w, s.e, "hand").Angle + s.AppendPoses(poses[:0], s.w, s.e)[0].Angle
 		for _, pose := range s.Parts(s.w, s.e) {
 			reach += pose.Angle
 		}

@@ -48,7 +48,7 @@ func TestARestoredPuppetCarriesOn(t *testing.T) {
 
 			require.NoError(t, err)
 			s.angleIs("arm", 90)
-			assert.Equal(t, deg(180), s.Facing(s.w, s.e))
+			assert.Equal(t, deg(180), s.FacingOf(s.w, s.e))
 			for tick := range sim.Tick(50) {
 				s.runTo(10 + tick)
 				original.runTo(10 + tick)

@@ -100,11 +100,11 @@ func (s *scene) runTo(tick sim.Tick) {
 
 func (s *scene) angleIs(bone string, degrees float64) {
 	s.t.Helper()
-	assert.InDelta(s.t, degrees, s.Pose(s.w, s.e, bone).Angle.InDegrees().Float64(), 0.001, bone)
+	assert.InDelta(s.t, degrees, s.PoseOf(s.w, s.e, bone).Angle.InDegrees().Float64(), 0.001, bone)
 }
 
 func (s *scene) jointIs(bone string, x, y float64) {
 	s.t.Helper()
-	at := s.Pose(s.w, s.e, bone).Position
+	at := s.PoseOf(s.w, s.e, bone).Position
 	assert.InDeltaSlice(s.t, []float64{x, y}, []float64{at.X.Float64(), at.Y.Float64()}, 0.001, bone)
 }

@@ -150,8 +150,8 @@ func TestFramesAreNumberedAcrossPages(t *testing.T) {
 
 func TestTheNameIsTheCallersElseTheImage(t *testing.T) {
 	assert.Equal(t, "a.png", parse(t, aseprite("", "")).Sheet.Name())
-	assert.Equal(t, "hero", sheetfile.MustLoad(os.DirFS("testdata"), "made-bom.json", sheetfile.Options{Name: "hero"}).Name())
-	assert.Panics(t, func() { sheetfile.MustLoad(os.DirFS("testdata"), "none.json", sheetfile.Options{}) })
+	assert.Equal(t, "hero", sheetfile.MustLoadSheet(os.DirFS("testdata"), "made-bom.json", sheetfile.Options{Name: "hero"}).Name())
+	assert.Panics(t, func() { sheetfile.MustLoadSheet(os.DirFS("testdata"), "none.json", sheetfile.Options{}) })
 }
 
 func TestParseRefuses(t *testing.T) {

@@ -77,8 +77,8 @@ func Load(fsys fs.FS, name string, options Options) (*File, error) {
 	return Parse(name, data, options)
 }
 
-// MustLoad is [Load] for an embedded sheet: it returns only the sheet, and panics on an error.
-func MustLoad(fsys fs.FS, name string, options Options) *anim.Sheet {
+// MustLoadSheet is [Load] for an embedded sheet: it returns only the sheet, and panics on an error.
+func MustLoadSheet(fsys fs.FS, name string, options Options) *anim.Sheet {
 	file, err := Load(fsys, name, options)
 	if err != nil {
 		panic(fmt.Errorf("sheetfile: %w", err))

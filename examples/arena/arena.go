@@ -151,7 +151,7 @@ func (r *Rules) setup(w *sim.World, m sim.Match) error {
 		heading := fixed.Pi.Mul(fixed.Ratio(2*player, m.Players))
 		e := r.launch(w, middle.Sub(fixed.Vec{X: fixed.Int(80)}.Rotate(heading)), fixed.Vec{})
 		r.Ships.Set(w, e, Ship{Player: uint8(player), Heading: heading})
-		r.pilot.Start(w, e)
+		r.pilot.Add(w, e)
 	}
 	return nil
 }

@@ -193,7 +193,7 @@ func (d *Duel) startRound(w *sim.World, b *Bout) {
 		facingLeft := side == 1
 		at := fixed.Vec{X: middle - ahead(facingLeft, startingGap/2), Y: floor}
 		f := d.Fighters.Set(w, e, Fighter{Side: int8(side), At: at, FacingLeft: facingLeft, Health: MaxHealth})
-		d.Machine.Start(w, e)
+		d.Machine.Add(w, e)
 		d.place(w, fighter{f, e})
 	}
 	d.Puppets.Play(w, b.Referee, d.referee.begin)

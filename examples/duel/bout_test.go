@@ -127,7 +127,7 @@ func TestForeignOptionsAreRefused(t *testing.T) {
 func TestReferee(t *testing.T) {
 	m := fighting(t, "")
 	pose := func(bone string) (fixed.Vec, fixed.Vec) {
-		p := m.Puppets.Pose(m.w, m.bout().Referee, bone)
+		p := m.Puppets.PoseOf(m.w, m.bout().Referee, bone)
 		return p.Position, p.Direction
 	}
 	m.play("200 left | left")

@@ -118,7 +118,7 @@ func (d *Duel) wound(w *sim.World, b blow, f fighter) int16 {
 	}
 	f.Health = max(least, f.Health-damage)
 	f.Combo++
-	f.Stun, f.Wish = b.move.hitstun, Wish{}
+	f.Stun, f.Wish = b.move.hitstun, wish{}
 	if b.move.launches || f.Airborne || f.Health == 0 {
 		f.Airborne, f.Stun = true, 0
 		f.Velocity = fixed.Vec{X: ahead(b.leftward, launchDrift), Y: -launchSpeed}

@@ -35,7 +35,7 @@ func (d *Duel) readPad(w *sim.World, b *Bout, f fighter) {
 	f.Pad.push(in)
 	if pressed := f.Pad.pressed(); pressed != 0 {
 		fireball := f.Pad.quarterCircle(f.forward()) && !d.hasFireball(w, f.Side)
-		f.Wish = Wish{Buttons: uint8(pressed), Fireball: fireball, Ticks: bufferTicks}
+		f.Wish = wish{Buttons: uint8(pressed), Fireball: fireball, Ticks: bufferTicks}
 	}
 }
 
@@ -81,7 +81,7 @@ func (d *Duel) act(w *sim.World) {
 			f.Velocity.X, f.Velocity.Y = ahead(f.FacingLeft, f.lean().Mul(jumpDrift)), -jumpSpeed
 			d.Cues.Emit(w, Cue{Kind: CueJump, Side: f.Side, At: f.At})
 		case d.brain.attack:
-			f.Connected, f.Wish = false, Wish{}
+			f.Connected, f.Wish = false, wish{}
 		case d.brain.recovery:
 			if !f.Connected {
 				d.Cues.Emit(w, Cue{Kind: CueWhiff, Side: f.Side, At: f.At})

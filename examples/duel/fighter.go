@@ -24,13 +24,13 @@ type Fighter struct {
 	Combo int16
 	// Connected means that the current attack was a hit or was blocked.
 	Connected bool
-	Pad       Pad
+	Pad       pad
 	// Wish is a press that waits to become an attack.
-	Wish Wish
+	Wish wish
 }
 
-// Wish is a buffered attack.
-type Wish struct {
+// wish is a buffered attack.
+type wish struct {
 	Buttons  uint8
 	Fireball bool
 	// Ticks is how much longer it waits.

@@ -23,12 +23,12 @@ const (
 	bufferTicks = 6
 )
 
-// Pad is the input buffer: a fighter's latest inputs, newest first. It is state,
+// pad is the input buffer: a fighter's latest inputs, newest first. It is state,
 // so a half-made motion rolls back with everything else.
-type Pad [motionTicks]uint8
+type pad [motionTicks]uint8
 
 // push adds this tick's input. Opposite directions cancel out.
-func (p *Pad) push(in sim.Input) {
+func (p *pad) push(in sim.Input) {
 	for _, pair := range [...]sim.Input{Left | Right, Up | Down} {
 		if in&pair == pair {
 			in &^= pair
@@ -38,14 +38,14 @@ func (p *Pad) push(in sim.Input) {
 	p[0] = uint8(in & buttons)
 }
 
-func (p *Pad) holds(button sim.Input) bool { return sim.Input(p[0])&button != 0 }
+func (p *pad) holds(button sim.Input) bool { return sim.Input(p[0])&button != 0 }
 
 // pressed returns the attacks that went down on this tick.
-func (p *Pad) pressed() sim.Input { return sim.Input(p[0]&^p[1]) & attacks }
+func (p *pad) pressed() sim.Input { return sim.Input(p[0]&^p[1]) & attacks }
 
 // quarterCircle reports whether the pad went down, down-forward, forward, and has
 // not gone down again since.
-func (p *Pad) quarterCircle(forward sim.Input) bool {
+func (p *pad) quarterCircle(forward sim.Input) bool {
 	backwards, found := [...]sim.Input{forward, Down | forward, Down}, 0
 	for _, in := range p {
 		if sim.Input(in)&^attacks == backwards[found] {

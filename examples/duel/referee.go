@@ -51,7 +51,7 @@ func (d *Duel) officiate(w *sim.World) {
 	b, pair := d.Bout.Get(w), d.pair(w)
 	between := pair[0].At.Lerp(pair[1].At, fixed.Half)
 
-	at := d.Puppets.Position(w, b.Referee)
+	at := d.Puppets.PositionOf(w, b.Referee)
 	if gap := between.X - at.X; gap.Abs() > refereeSlack {
 		at.X += fixed.Clamp(gap, -refereeSpeed, refereeSpeed)
 		d.Puppets.MoveTo(w, b.Referee, at)

@@ -193,7 +193,7 @@ func (g *game) styleOf(w *sim.World, e sim.Entity) render.Style {
 // drawReferee dresses the bones here, because naming textures in the rig would change its digest.
 func (g *game) drawReferee(p painter, w *sim.World) {
 	referee := g.duel.Bout.Get(w).Referee
-	x, y := pixels(g.duel.Puppets.Position(w, referee))
+	x, y := pixels(g.duel.Puppets.PositionOf(w, referee))
 	p.pool(x, y, 28, night.tint(0.35))
 	style := hue(0xe0ccd8).tint(1)
 	for bone, pose := range g.duel.Puppets.Parts(w, referee) {
