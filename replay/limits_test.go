@@ -48,6 +48,9 @@ func assemble(parts ...[]byte) []byte {
 }
 
 func TestNoSmallCraftedReplayCostsMuchMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too long for -short")
+	}
 	sound := testgame.Replay(t, original(t), 0)
 	parts := chunks(sound)
 	open := func() *replayfile.Reader {

@@ -48,6 +48,9 @@ func TestTooLargeAWorldIsRefusedBeforeItIsCopied(t *testing.T) {
 }
 
 func TestLongNamesStopAtTheLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too long for -short")
+	}
 	// Written out, these would take a gigabyte.
 	w := filled(t, 1, 1000, func(g *sim.Game) (row [1000]sim.Name) {
 		name := g.Name(strings.Repeat("n", 1024))
@@ -127,6 +130,9 @@ func TestAGameWithTooManyFieldsToLoadIsRefusedAtDefinition(t *testing.T) {
 }
 
 func TestTenTimesTheSizeCostsAboutTenTimesTheMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too long for -short")
+	}
 	roundTrip := func(tables, entities int) {
 		w := filled(t, tables, entities, zero[testgame.Fighter])
 		w.Step(0)

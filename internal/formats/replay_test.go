@@ -18,7 +18,9 @@ import (
 
 func TestEveryKeptReplayIsAsThePageSays(t *testing.T) {
 	kept, found := os.DirFS("../../testdata"), 0
-	for _, dir := range []string{"replays", "compat"} {
+	dirs, err := fs.Glob(kept, "compat*")
+	require.NoError(t, err)
+	for _, dir := range append(dirs, "replays") {
 		require.NoError(t, fs.WalkDir(kept, dir, func(name string, _ fs.DirEntry, err error) error {
 			if err != nil || path.Ext(name) != ".replay" {
 				return err
