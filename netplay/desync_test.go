@@ -35,6 +35,7 @@ func (tb *table) untilOver(peers ...*peer) {
 }
 
 func TestTrueDesyncsOnly(t *testing.T) {
+	t.Parallel()
 	tb := newTable(t, 1, netsim.Conditions{Latency: 150 * time.Millisecond})
 	seeded := tb.input
 	tb.input = func(player int, tick sim.Tick) sim.Input { return seeded(player, tick) | move }
@@ -150,6 +151,7 @@ func TestDesyncIsReportedIfThePeerVanishes(t *testing.T) {
 }
 
 func TestDesyncsReplayLeadsUpToIt(t *testing.T) {
+	t.Parallel()
 	// It starts on the last but one multiple of 600 that the peer confirmed.
 	for faultAt, want := range map[sim.Tick]int{1: 1, 500: 500, 1200: 600, 1700: 1100} {
 		if int(faultAt) > length() {
@@ -170,6 +172,7 @@ func TestDesyncsReplayLeadsUpToIt(t *testing.T) {
 }
 
 func TestDesyncOutlastsWhatTheHostDoesMeanwhile(t *testing.T) {
+	t.Parallel()
 	for name, act := range map[string]func(*peer) error{
 		"drop":    func(a *peer) error { return a.Drop(1) },
 		"rematch": func(a *peer) error { return a.Rematch(netplay.RematchOptions{}) },
@@ -200,6 +203,7 @@ func TestDesyncOutlastsWhatTheHostDoesMeanwhile(t *testing.T) {
 }
 
 func TestManySpectatorsDesyncAtOnce(t *testing.T) {
+	t.Parallel()
 	tb := newTable(t, 1, usual())
 	a, b := tb.host(netplay.Options{Ticks: 200}), tb.join("B", netplay.Options{})
 	for i := range 5 {

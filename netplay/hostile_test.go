@@ -63,6 +63,7 @@ func (o *overheard) finishUndisturbed(t *testing.T, calm *overheard) {
 }
 
 func TestKeyedNonsenseIsDropped(t *testing.T) {
+	t.Parallel()
 	const startKind, stateKind = 2, 6
 	seeded, calm := newTable(t, 1, usual()).input, calmMatch(t)
 	chunk := func(number uint32, kind byte, total uint32) func(*wire.Packet, int) {

@@ -158,8 +158,8 @@ func (s *machine) findPlaces(l *link) wire.Players {
 	}
 	players := pick(free, wanted, count)
 	if players == 0 && pick(free|silent, wanted, count) == 0 && s.clock.now-l.since > 2*interruptAfter {
-		s.dismiss(l, fmt.Errorf("%w: the guest asked for %s, and the free ones are %v",
-			ErrFull, spellRequest(wanted, count), slices.Collect(free.All())))
+		s.dismiss(l, fmt.Errorf("%w: the guest asked for %s, and of the match's %d the free ones are %v",
+			ErrFull, spellRequest(wanted, count), s.everyone.Count(), slices.Collect(free.All())))
 	}
 	return players
 }

@@ -92,6 +92,8 @@ func (o *Options) check(r role) error {
 	switch {
 	case r == spectator && len(o.Choices)+len(o.Players) > 0:
 		return errors.New("a spectator has no Choices or Players; use Join to play")
+	case o.Timeout > 0 && o.Timeout < time.Millisecond:
+		return fmt.Errorf("Options.Timeout is %v; give it a unit, as in 5 * time.Second", o.Timeout)
 	case o.localPlayers() > sim.MaxPlayers:
 		return fmt.Errorf("%d players at one peer are too many; the limit is %d", o.localPlayers(), sim.MaxPlayers)
 	case len(o.Choices) > 0 && len(o.Players) > 0 && len(o.Choices) != len(o.Players):

@@ -29,6 +29,7 @@ func duo(t testing.TB, c netsim.Conditions) (tb *table, a, b *peer) {
 }
 
 func TestCorrectAtLimit(t *testing.T) {
+	t.Parallel()
 	// The first held packet brings tick 300. Either it lets A advance, or A has meanwhile paused.
 	for _, canAdvance := range []bool{true, false} {
 		t.Run(fmt.Sprint("can advance ", canAdvance), func(t *testing.T) {
@@ -154,6 +155,7 @@ func TestReserveIsGivenUpAfterAStall(t *testing.T) {
 }
 
 func TestPredictedWorldIsTheConfirmedOnePlusGuesses(t *testing.T) {
+	t.Parallel()
 	tb, a, b := duo(t, netsim.Conditions{Latency: 80 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.1})
 	a.runTo(10)
 	a.afterUpdate = func() {
@@ -235,6 +237,7 @@ func TestRematchInNewSessions(t *testing.T) {
 }
 
 func TestRematchInOneSession(t *testing.T) {
+	t.Parallel()
 	tb := newTable(t, 1, netsim.Conditions{Latency: 50 * time.Millisecond, Loss: 0.1, Duplicate: 0.2, Reorder: 0.3})
 	a, b := tb.host(netplay.Options{Choices: [][]byte{[]byte("ryu")}}), tb.join("B", netplay.Options{})
 	s := tb.watch("S")
@@ -333,6 +336,7 @@ func TestDamagedPackets(t *testing.T) {
 }
 
 func TestSpectatorVanishes(t *testing.T) {
+	t.Parallel()
 	tb, a, b := duo(t, usual())
 	s := tb.watch("S")
 	a.runTo(300)
@@ -376,6 +380,7 @@ func TestRoughHandshake(t *testing.T) {
 }
 
 func TestMismatchedPeers(t *testing.T) {
+	t.Parallel()
 	tests := []struct {
 		name  string
 		guest build

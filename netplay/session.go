@@ -94,7 +94,10 @@ func (s *Session) drive(inputs []sim.Input) {
 	}
 	s.update()
 	s.flush()
-	if t, ok := s.transport.(interface{ Err() error }); ok && s.err != nil && errors.Is(s.err, ErrTimeout) && t.Err() != nil {
+	if s.err == nil {
+		return
+	}
+	if t, ok := s.transport.(interface{ Err() error }); ok && errors.Is(s.err, ErrTimeout) && t.Err() != nil {
 		s.err = fmt.Errorf("%w; the last network error was: %w", s.err, t.Err())
 	}
 }

@@ -19,17 +19,18 @@ import (
 
 func TestBadOptions(t *testing.T) {
 	for want, o := range map[string]netplay.Options{
-		"needs at least 16":           {Code: "short"},
-		"Delay is 61; use 0 to 60":    {Delay: new(61)},
-		"Window is -1; use 0 to 60":   {Window: new(-1)},
-		"Ticks is -1":                 {Ticks: -1},
-		"the match has 9 players":     {Match: sim.Match{Players: 9}},
-		"Match.Choices is set":        {Match: sim.Match{Choices: [][]byte{{1}}}},
-		"the limit is 256":            {Choices: [][]byte{make([]byte, 257)}},
-		"do not fit a match of 2":     {Choices: make([][]byte, 3)},
-		"in rising order":             {Players: []int{1, 0}},
-		"2 Choices for 1 Players":     {Players: []int{1}, Choices: make([][]byte, 2)},
-		"cannot resume: the snapshot": {Snapshot: []byte("nonsense")},
+		"needs at least 16":              {Code: "short"},
+		"Delay is 61; use 0 to 60":       {Delay: new(61)},
+		"Window is -1; use 0 to 60":      {Window: new(-1)},
+		"Timeout is 5µs; give it a unit": {Timeout: 5000},
+		"Ticks is -1":                    {Ticks: -1},
+		"the match has 9 players":        {Match: sim.Match{Players: 9}},
+		"Match.Choices is set":           {Match: sim.Match{Choices: [][]byte{{1}}}},
+		"the limit is 256":               {Choices: [][]byte{make([]byte, 257)}},
+		"do not fit a match of 2":        {Choices: make([][]byte, 3)},
+		"in rising order":                {Players: []int{1, 0}},
+		"2 Choices for 1 Players":        {Players: []int{1}, Choices: make([][]byte, 2)},
+		"cannot resume: the snapshot":    {Snapshot: []byte("nonsense")},
 	} {
 		_, err := netplay.Host(newArena(build{}).game, netsim.New(1, usual()).Endpoint("A"), o)
 		assert.ErrorContains(t, err, want)
@@ -124,6 +125,7 @@ func (d *fullDisk) Write(data []byte) (int, error) {
 }
 
 func TestFullDiskDoesNotStopTheMatch(t *testing.T) {
+	t.Parallel()
 	for _, room := range []fullDisk{0, 4000} {
 		tb := newTable(t, 1, usual())
 		a, b := tb.host(netplay.Options{Ticks: 900, Record: &room}), tb.join("B", netplay.Options{})
