@@ -28,7 +28,7 @@ func readColor(v jsondoc.Value) Color {
 		}
 		return c
 	}
-	c, ok := parseColor(keyword(v))
+	c, ok := parseColor(v.Keyword())
 	if !ok {
 		v.Want("a colour: #rgb, #rrggbb, #rrggbbaa, a CSS name, rgb(), rgba(), hsl(), hsla() or {r, g, b, a}")
 	}

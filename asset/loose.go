@@ -3,7 +3,6 @@ package asset
 import (
 	"iter"
 	"strconv"
-	"strings"
 
 	"github.com/sameframe/sameframe/internal/jsondoc"
 )
@@ -17,16 +16,6 @@ func member(v jsondoc.Value, key string) jsondoc.Value {
 	}
 	return v.Get(key)
 }
-
-func looseText(v jsondoc.Value) string {
-	if v.Kind() != jsondoc.String {
-		return ""
-	}
-	return v.Text()
-}
-
-// keyword reads one of a format's fixed words, in any letter case.
-func keyword(v jsondoc.Value) string { return strings.ToLower(strings.TrimSpace(looseText(v))) }
 
 func looseFloat(v jsondoc.Value, fallback float64) float64 {
 	if v.Kind() == jsondoc.Number {

@@ -102,11 +102,11 @@ func (l *Loader) Pack(folder string, options ...Option) *Handle[*Pack] {
 			return nil, err
 		}
 		root := doc.Root().Need(jsondoc.Object)
-		if format := root.Get("format"); looseText(format) != packFormat {
+		if format := root.Get("format"); format.Label() != packFormat {
 			format.Want(fmt.Sprintf("%q", packFormat))
 		}
 		pack := &Pack{
-			Name: looseText(root.Get("name")), Version: looseText(root.Get("packVersion")),
+			Name: root.Get("name").Label(), Version: root.Get("packVersion").Label(),
 			Loader: inside, Assets: map[string]Asset{},
 			Actions: readActions(member(root.Get("requires"), "actions")),
 		}
@@ -136,7 +136,7 @@ func packList(v jsondoc.Value) jsondoc.Value {
 func (p *Pack) readFiles(list jsondoc.Value) map[string]string {
 	byBase, seen := map[string]string{}, map[string]bool{}
 	for _, entry := range looseItems(packList(list)) {
-		if looseText(entry) == "" {
+		if entry.Label() == "" {
 			continue
 		}
 		name, err := resolve(entry.Text())
@@ -169,7 +169,7 @@ func (p *Pack) request(files *job, name string) Asset {
 	case has("chars") && has("glyphHeight"):
 		return p.Loader.Font(name, strings.TrimSuffix(name, path.Ext(name))+".png")
 	case has("frames") && has("meta"), has("textures") && has("meta"), has("texture") && has("sprites"),
-		keyword(member(doc.Root(), "kind")) == "atlas":
+		member(doc.Root(), "kind").Keyword() == "atlas":
 		return p.Loader.Sheet(name)
 	}
 	return nil
@@ -178,7 +178,7 @@ func (p *Pack) request(files *job, name string) Asset {
 func readExports(files *job, list jsondoc.Value, kind string, byBase map[string]string) (exports []Export) {
 	seen := map[string]bool{}
 	for _, entry := range looseItems(packList(list)) {
-		name := looseText(entry)
+		name := entry.Label()
 		if name == "" || seen[name] {
 			continue
 		}
@@ -225,7 +225,7 @@ func readExport(files *job, file, kind string) (document, root jsondoc.Value, er
 func readActions(list jsondoc.Value) (actions []Action) {
 	seen := map[string]bool{}
 	for _, entry := range looseItems(packList(list)) {
-		action := Action{Name: strings.TrimSpace(looseText(member(entry, "name")))}
+		action := Action{Name: strings.TrimSpace(member(entry, "name").Label())}
 		if action.Name == "" || seen[action.Name] {
 			entry.Warn("dropped an action with no name, or a repeated one")
 			continue
@@ -244,14 +244,14 @@ func readActions(list jsondoc.Value) (actions []Action) {
 }
 
 func readBinding(v jsondoc.Value) (b Binding, known bool) {
-	switch b.Type = keyword(member(v, "type")); b.Type {
+	switch b.Type = member(v, "type").Keyword(); b.Type {
 	case "key", "button":
-		b.Name = looseText(v.Get(b.Type))
+		b.Name = v.Get(b.Type).Label()
 	case "touch":
-		b.Name = looseText(v.Get("box"))
+		b.Name = v.Get("box").Label()
 	case "axis":
 		if dir := looseFloat(v.Get("dir"), 0); dir == 1 || dir == -1 {
-			b.Name, b.Direction = looseText(v.Get("axis")), int(dir)
+			b.Name, b.Direction = v.Get("axis").Label(), int(dir)
 		}
 	}
 	return b, b.Name != ""

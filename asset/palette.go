@@ -30,7 +30,7 @@ func (l *Loader) Palette(name string, options ...Option) *Handle[*Palette] {
 }
 
 func readPalette(root jsondoc.Value) *Palette {
-	palette := &Palette{Name: looseText(member(root, "name"))}
+	palette := &Palette{Name: member(root, "name").Label()}
 	if format := member(root, "format"); looseFloat(format, 1) > 1 {
 		format.Warn("format %s is newer than 1; reading it as 1", format)
 	}
@@ -39,7 +39,7 @@ func readPalette(root jsondoc.Value) *Palette {
 		root.Warn(`there is no "colors" list, so the palette is empty`)
 	}
 	for _, entry := range looseItems(colors) {
-		digits, marked := strings.CutPrefix(strings.TrimSpace(looseText(entry)), "#")
+		digits, marked := strings.CutPrefix(strings.TrimSpace(entry.Label()), "#")
 		rgb, err := hex.DecodeString(digits)
 		if !marked || err != nil || len(rgb) != 3 {
 			entry.Warn("dropped %s; write a colour as #rrggbb", entry)

@@ -22,7 +22,7 @@ func readParticles(root jsondoc.Value, dir string) *Particles {
 	p := &Particles{
 		Frame:         -1,
 		Max:           readCount(root.Get("max"), 100, 1),
-		Additive:      keyword(root.Get("blend")) == "additive",
+		Additive:      root.Get("blend").Keyword() == "additive",
 		WorldSpace:    looseBool(root.Get("worldSpace"), true),
 		Emission:      readEmission(root.Get("emission")),
 		Shape:         readShape(root.Get("shape")),
@@ -42,7 +42,7 @@ func readParticles(root jsondoc.Value, dir string) *Particles {
 	if p.Life.Low <= 0 {
 		root.Get("life").Fail("a particle must live longer than 0 seconds, not %v", p.Life.Low)
 	}
-	if blend := root.Get("blend"); blend.Exists() && !p.Additive && keyword(blend) != "alpha" {
+	if blend := root.Get("blend"); blend.Exists() && !p.Additive && blend.Keyword() != "alpha" {
 		blend.Warn("want alpha or additive, found %s; using alpha", blend)
 	}
 	p.readPicture(root, dir)
@@ -59,7 +59,7 @@ func checkParticlesKind(root jsondoc.Value) {
 	if format := root.Get("format"); looseFloat(format, 1) > 1 {
 		format.Fail("format %s is newer than this program reads; save it as format 1", format)
 	}
-	switch kind := root.Get("kind"); keyword(kind) {
+	switch kind := root.Get("kind"); kind.Keyword() {
 	case "particles-2d", "particles2d":
 	case "particles-3d", "particles3d":
 		kind.Fail("3D particles are %w; sameframe draws only particles-2d", ErrUnsupported)
@@ -73,7 +73,7 @@ func checkParticlesKind(root jsondoc.Value) {
 // readPath returns a path inside a file as one from the root, or "" for a blank one.
 // One that leaves the root is refused by its own load, so that the effect still loads.
 func readPath(v jsondoc.Value, dir string) string {
-	ref := strings.TrimSpace(looseText(v))
+	ref := strings.TrimSpace(v.Label())
 	if ref == "" {
 		return ""
 	}
@@ -90,8 +90,8 @@ func (p *Particles) readPicture(root jsondoc.Value, dir string) {
 	}
 	if frame := root.Get("frame"); frame.Kind() == jsondoc.Number {
 		p.Frame = frame.IntIn(0, math.MaxInt32)
-	} else if p.FrameName = looseText(frame); p.FrameName == "" {
-		p.Anim = looseText(root.Get("anim"))
+	} else if p.FrameName = frame.Label(); p.FrameName == "" {
+		p.Anim = root.Get("anim").Label()
 	}
 }
 
@@ -122,7 +122,7 @@ func readEmission(v jsondoc.Value) Emission {
 func readShape(v jsondoc.Value) Shape {
 	size := func(key string) float64 { return max(looseFloat(v.Get(key), 0), 0) }
 	kind := v.Get("kind")
-	switch ShapeKind(keyword(kind)) {
+	switch ShapeKind(kind.Keyword()) {
 	case ShapePoint:
 	case ShapeCircle:
 		return Shape{Kind: ShapeCircle, Radius: size("radius"), Edge: looseBool(v.Get("edge"), false)}
@@ -197,7 +197,7 @@ func (p *Particles) readCollision(v jsondoc.Value) {
 		return
 	}
 	mode := v.Get("mode")
-	if mode.Exists() && keyword(mode) != "bounce" && keyword(mode) != "die" {
+	if mode.Exists() && mode.Keyword() != "bounce" && mode.Keyword() != "die" {
 		mode.Want("bounce or die")
 	}
 	if !p.WorldSpace {
@@ -205,7 +205,7 @@ func (p *Particles) readCollision(v jsondoc.Value) {
 		return
 	}
 	p.Collision = &Collision{
-		Die:      keyword(mode) == "die",
+		Die:      mode.Keyword() == "die",
 		Bounce:   clamp01(looseFloat(v.Get("bounce"), 0.3)),
 		Friction: clamp01(looseFloat(v.Get("friction"), 0.2)),
 	}
@@ -228,7 +228,7 @@ func (p *Particles) readTrail(v jsondoc.Value) {
 func readChildren(v jsondoc.Value, dir string) (children []Child) {
 	for _, item := range bounded(v).Items() {
 		src, on := item.Need(jsondoc.Object).Get("src"), item.Get("on")
-		child := Child{path: readPath(src, dir), On: Trigger(keyword(on)), Count: readCount(item.Get("count"), 1, 1)}
+		child := Child{path: readPath(src, dir), On: Trigger(on.Keyword()), Count: readCount(item.Get("count"), 1, 1)}
 		if child.path == "" {
 			src.Want("the path of another .particles file")
 		}

@@ -11,19 +11,22 @@ import (
 	"github.com/sameframe/sameframe/internal/jsondoc"
 )
 
-const maxMilliseconds = 65535
+const (
+	maxMilliseconds = 65535
+	maxKeys         = 1 << 18
+)
 
 // readAseprite also reads TexturePacker's JSON, of which Aseprite's is an extension.
 func (im *importer) readAseprite(root jsondoc.Value) {
 	meta, pages := root.Get("meta"), root.Get("textures")
 	im.Format = Aseprite
-	if strings.Contains(keyword(meta.Get("app")), "texturepacker") {
+	if strings.Contains(meta.Get("app").Keyword(), "texturepacker") {
 		im.Format = TexturePacker
 	}
 	frames := root.Get("frames")
 	if frames.Exists() || !pages.Exists() {
 		im.readPage(meta, frames)
-	} else if im.Format, frames = TexturePacker, pages; !tooMany(pages, 0, "pages") {
+	} else if im.Format, frames = TexturePacker, pages; !tooMany(pages, 0, maxListed, "pages") {
 		for _, page := range pages.Items() {
 			im.readPage(page, page.Get("frames"))
 		}
@@ -33,7 +36,7 @@ func (im *importer) readAseprite(root jsondoc.Value) {
 	}
 	im.readTags(meta.Get("frameTags"))
 	im.readSlices(meta.Get("slices"))
-	im.Layers = readLayers(meta.Get("layers"))
+	im.Layers = im.readLayers(meta.Get("layers"))
 }
 
 func (im *importer) readPage(about, frames jsondoc.Value) {
@@ -42,9 +45,9 @@ func (im *importer) readPage(about, frames jsondoc.Value) {
 		frames.Want("a list or an object of frames")
 		return
 	}
-	page := anim.Page{Image: label(about.Get("image")), Size: readSize(about.Get("size"), 1)}
+	page := anim.Page{Image: about.Get("image").Label(), Size: readSize(about.Get("size"), 1)}
 	d.Pages, im.Images = append(d.Pages, page), append(im.Images, im.imageHint(page.Image))
-	if tooMany(frames, len(d.Frames), "frames") {
+	if tooMany(frames, len(d.Frames), anim.MaxFrames, "frames") {
 		return
 	}
 	d.Frames = slices.Grow(d.Frames, frames.Len())
@@ -55,7 +58,7 @@ func (im *importer) readPage(about, frames jsondoc.Value) {
 		return
 	}
 	for _, frame := range frames.Items() {
-		im.readFrame(label(frame.Get("filename")), frame)
+		im.readFrame(frame.Get("filename").Label(), frame)
 	}
 }
 
@@ -108,14 +111,14 @@ func (im *importer) readFrame(name string, v jsondoc.Value) {
 
 // readFlag reads an optional boolean, which Spriter writes as a string.
 func readFlag(v jsondoc.Value) bool {
-	if word := keyword(v); word == "true" || word == "false" {
+	if word := v.Keyword(); word == "true" || word == "false" {
 		return word == "true"
 	}
 	return v.BoolOr(false)
 }
 
 func (im *importer) readTags(tags jsondoc.Value) {
-	if tooMany(tags, 0, "tags") {
+	if tooMany(tags, 0, maxListed, "tags") {
 		return
 	}
 	seen := map[string]bool{}
@@ -130,7 +133,7 @@ func (im *importer) readTags(tags jsondoc.Value) {
 		case to < from:
 			v.Get("to").Fail("tag %.80q ends at %d, before its start at %d; %s", name, to, from, advice)
 		}
-		data := readUserData(v)
+		data := im.readUserData(v)
 		tag := anim.Tag{
 			Name: name, From: from + 1, To: to + 1, Data: data.Text,
 			Direction: readDirection(v.Get("direction"), name), Repeat: readRepeat(v.Get("repeat"), name),
@@ -148,7 +151,7 @@ func (im *importer) readTags(tags jsondoc.Value) {
 }
 
 func readDirection(v jsondoc.Value, tag string) anim.Direction {
-	word := keyword(v)
+	word := v.Keyword()
 	for direction := anim.Forward; direction <= anim.PingPongReverse; direction++ {
 		if word == direction.String() {
 			return direction
@@ -169,7 +172,7 @@ func readRepeat(v jsondoc.Value, tag string) int {
 	case jsondoc.Number:
 		count = v.Int64()
 	case jsondoc.String:
-		if n, err := strconv.ParseInt(keyword(v), 10, 32); err == nil {
+		if n, err := strconv.ParseInt(v.Keyword(), 10, 32); err == nil {
 			count = n
 		}
 	}
@@ -180,11 +183,11 @@ func readRepeat(v jsondoc.Value, tag string) int {
 }
 
 func (im *importer) readSlices(list jsondoc.Value) {
-	if tooMany(list, 0, "slices") {
+	if tooMany(list, 0, maxListed, "slices") {
 		return
 	}
 	for _, v := range list.Items() {
-		data := readUserData(v)
+		data := im.readUserData(v)
 		slice := anim.Slice{Name: v.Get("name").Text(), Data: data.Text, Keys: readKeys(v.Get("keys"))}
 		if slice.Name == "" {
 			v.Warn("a slice with no name is left out; name it to use it")
@@ -196,6 +199,10 @@ func (im *importer) readSlices(list jsondoc.Value) {
 }
 
 func readKeys(list jsondoc.Value) (keys []anim.SliceKey) {
+	if tooMany(list, 0, maxKeys, "keys in a slice") {
+		return nil
+	}
+	keys = slices.Grow(keys, list.Len())
 	ordered := true
 	for i, v := range list.Items() {
 		key := anim.SliceKey{Frame: v.Get("frame").IntIn(0, 1<<30-1) + 1, Bounds: readRect(v.Get("bounds"), 0)}

@@ -10,7 +10,7 @@ import (
 
 func (im *importer) readAtlas(root jsondoc.Value) {
 	im.Format = Atlas
-	if kind := root.Get("kind"); keyword(kind) != "atlas" {
+	if kind := root.Get("kind"); kind.Keyword() != "atlas" {
 		kind.Want(`"atlas"`)
 	}
 	checkVersion(root.Get("format"))
@@ -75,7 +75,7 @@ func (im *importer) readGrid(grid jsondoc.Value, image anim.Size) {
 }
 
 func (im *importer) readSequences(sequences jsondoc.Value, byName map[string]int) {
-	if !im.room(sequences, int64(sequences.Len())) {
+	if tooMany(sequences, 0, maxListed, "sequences") {
 		return
 	}
 	known := map[string]bool{}
@@ -83,7 +83,7 @@ func (im *importer) readSequences(sequences jsondoc.Value, byName map[string]int
 		known[name] = im.readSequence(checkName(v, name), v.Need(jsondoc.Object), byName)
 	}
 	for name, v := range sequences.Members() {
-		if next := v.Get("next"); label(next) != "" && !known[label(next)] {
+		if next := v.Get("next"); next.Label() != "" && !known[next.Label()] {
 			next.Warn("there is no sequence %s, so %.80q stays on its last frame", next, name)
 		}
 	}

@@ -1,28 +1,27 @@
 package sheetfile_test
 
 import (
+	"embed"
 	"fmt"
 	"log"
-	"testing/fstest"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/anim/sheetfile"
+	"github.com/sameframe/sameframe/sim"
 )
 
-func Example() {
-	// A game would use an embed.FS.
-	files := fstest.MapFS{"hero.json": {Data: []byte(`{
-		"frames": [
-			{"frame": {"x": 0, "y": 0, "w": 32, "h": 32}, "duration": 83},
-			{"frame": {"x": 32, "y": 0, "w": 32, "h": 32}, "duration": 33}
-		],
-		"meta": {"size": {"w": 64, "h": 32}, "frameTags": [{"name": "jab", "from": 0, "to": 1}]}
-	}`)}}
+//go:embed testdata/hero.json
+var art embed.FS
 
-	file, err := sheetfile.Load(files, "hero.json", sheetfile.Options{Name: "hero", Rate: 60, Snap: true})
+// The jab's frames last 83 and 33 ms, which snap to 5 and 2 ticks.
+func Example() {
+	g := sim.NewGame(sim.Config{Name: "example", Rate: 60, Players: 1})
+	file, err := sheetfile.Load(art, "testdata/hero.json", sheetfile.Options{Name: "hero", Rate: 60, Snap: true})
 	if err != nil {
-		log.Fatal(err)
+		log.Fatal(err) // It names the file, the line and the field.
 	}
+	anim.Install(g, file.Sheet)
+
 	jab, err := file.Sheet.Timeline("jab")
 	if err != nil {
 		log.Fatal(err)

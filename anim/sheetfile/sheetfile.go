@@ -137,16 +137,17 @@ func refuseLookalikes(name string, data []byte) error {
 // importer gathers one file's sheet. Mistakes go to doc.
 type importer struct {
 	File
-	doc        *jsondoc.Doc
-	dir        string
-	options    Options
-	definition anim.Definition
+	doc           *jsondoc.Doc
+	dir           string
+	options       Options
+	definition    anim.Definition
+	propertyBytes int
 }
 
 func (im *importer) read(root jsondoc.Value) {
 	has := func(key string) bool { return root.Get(key).Exists() }
 	switch {
-	case keyword(root.Get("kind")) == "atlas":
+	case root.Get("kind").Keyword() == "atlas":
 		im.readAtlas(root)
 	case has("frames") || has("textures") || has("meta") && !has("texture"):
 		im.readAseprite(root)

@@ -32,6 +32,7 @@ func (im *importer) readTurtleBrains(root jsondoc.Value) {
 	if sprites.Len() == 0 {
 		sprites.Fail("the sheet has no sprites; add at least one")
 	}
+	tooMany(sprites, 0, maxListed, "sprites")
 	sequences := readTurtleAnimations(root.Get("animations"))
 	image := im.readTexture(root.Get("texture"), ".")
 
@@ -49,6 +50,7 @@ func (im *importer) readTurtleBrains(root jsondoc.Value) {
 	im.Cells = len(d.Frames)
 	for i, v := range sprites.Items() {
 		sprite, used := d.Frames[i], map[string]bool{}
+		tooMany(v.Get("animations"), len(d.Tags), maxListed, "tags")
 		for _, use := range v.Get("animations").Items() {
 			name := use.Text()
 			if sequence, defined := sequences[name]; !defined {
@@ -83,6 +85,9 @@ func readCellSize(v jsondoc.Value) anim.Size {
 }
 
 func readTurtleAnimations(list jsondoc.Value) map[string]turtleSequence {
+	if tooMany(list, 0, maxListed, "animations") {
+		return nil
+	}
 	sequences := map[string]turtleSequence{}
 	for _, v := range list.Items() {
 		name := v.Get("name").Text()

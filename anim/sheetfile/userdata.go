@@ -31,30 +31,40 @@ type Cel struct {
 	Data   UserData
 }
 
-func readUserData(v jsondoc.Value) UserData {
-	data := UserData{Text: label(v.Get("data")), Color: label(v.Get("color"))}
+// maxPropertyBytes bounds all of a file's properties together, as written.
+const maxPropertyBytes = 8 << 20
+
+func (im *importer) readUserData(v jsondoc.Value) UserData {
+	data := UserData{Text: v.Get("data").Label(), Color: v.Get("color").Label()}
 	if properties := v.Get("properties"); properties.Kind() == jsondoc.Object {
+		if im.propertyBytes += properties.Size(); im.propertyBytes > maxPropertyBytes {
+			properties.Fail("the sheet has more than the limit of %d MiB of properties; keep them in a file of their own", maxPropertyBytes>>20)
+			return data
+		}
 		data.Properties = properties.AppendJSON(nil)
 	}
 	return data
 }
 
-// maxLayerParts bounds layers and cels together, since an empty one costs the file only three bytes.
-const maxLayerParts = anim.MaxFrames / 2
+// maxLayerParts bounds layers and cels together.
+const maxLayerParts = anim.MaxFrames / 8
 
-func readLayers(list jsondoc.Value) (layers []Layer) {
+func (im *importer) readLayers(list jsondoc.Value) (layers []Layer) {
+	if tooMany(list, 0, maxListed, "layers") {
+		return nil
+	}
 	parts := 0
 	for _, v := range list.Items() {
 		if parts += 1 + v.Get("cels").Len(); parts > maxLayerParts {
 			v.Fail("more than the limit of %d layers and cels; export without layers", maxLayerParts)
 		}
 		layer := Layer{
-			Name: v.Get("name").Text(), Group: label(v.Get("group")), Opacity: v.Get("opacity").IntOr(255),
-			BlendMode: label(v.Get("blendMode")), Data: readUserData(v),
+			Name: v.Get("name").Text(), Group: v.Get("group").Label(), Opacity: v.Get("opacity").IntOr(255),
+			BlendMode: v.Get("blendMode").Label(), Data: im.readUserData(v),
 		}
 		for _, cel := range v.Get("cels").Items() {
 			layer.Cels = append(layer.Cels, Cel{
-				Frame: cel.Get("frame").IntIn(0, 1<<30) + 1, ZIndex: cel.Get("zIndex").IntOr(0), Data: readUserData(cel),
+				Frame: cel.Get("frame").IntIn(0, 1<<30) + 1, ZIndex: cel.Get("zIndex").IntOr(0), Data: im.readUserData(cel),
 			})
 		}
 		layers = append(layers, layer)

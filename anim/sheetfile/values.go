@@ -39,17 +39,6 @@ func inside(r anim.Rect, image anim.Size) bool {
 	return r.X >= 0 && r.Y >= 0 && r.X+r.W <= image.W && r.Y+r.H <= image.H
 }
 
-// label reads text that the sheet does not depend on, so the wrong type is just no text.
-func label(v jsondoc.Value) string {
-	if v.Kind() != jsondoc.String {
-		return ""
-	}
-	return v.Text()
-}
-
-// keyword reads one of a format's fixed words, in any letter case.
-func keyword(v jsondoc.Value) string { return strings.ToLower(strings.TrimSpace(label(v))) }
-
 // checkName fails at v for a name that state cannot refer to.
 func checkName(v jsondoc.Value, name string) string {
 	if err := core.CheckText(name); err != nil {
@@ -65,10 +54,14 @@ func checkVersion(v jsondoc.Value) {
 	}
 }
 
-func tooMany(v jsondoc.Value, before int, what string) bool {
-	over := before+v.Len() > anim.MaxFrames
+// maxListed bounds each of a file's pages, tags, slices, sequences and layers. They
+// cost far more in memory than in the file, and so have a lower limit than frames.
+const maxListed = 1 << 16
+
+func tooMany(v jsondoc.Value, before, limit int, what string) bool {
+	over := before+v.Len() > limit
 	if over {
-		v.Fail("more than the limit of %d %s; split the sheet", anim.MaxFrames, what)
+		v.Fail("more than the limit of %d %s; split the sheet", limit, what)
 	}
 	return over
 }

@@ -33,9 +33,9 @@ import (
 
 // The limits past which a file is refused.
 const (
-	MaxSize   = 64 << 20   // bytes
-	MaxValues = 10_000_000 // values and keys
-	MaxDepth  = 200        // nested lists and objects
+	MaxSize   = 64 << 20  // bytes
+	MaxValues = 5_000_000 // values and keys
+	MaxDepth  = 200       // nested lists and objects
 )
 
 // MaxWarnings is how many warnings a Doc spells out; the rest are counted.

@@ -114,3 +114,11 @@ func TestReadFileRefusesWhatIsTooLarge(t *testing.T) {
 	_, err := jsondoc.ReadFile(fstest.MapFS{"big": {Data: make([]byte, jsondoc.MaxSize+1)}}, "big")
 	assert.ErrorContains(t, err, "big: the file is larger than the limit of 64 MiB")
 }
+
+func TestAppendJSONEscapesOnlyWhatItMust(t *testing.T) {
+	const text = `{"a<":["<&>é\"\\\b\f\n\r\t\u0001",1.50]}`
+	doc, err := jsondoc.Parse("a.json", []byte(text))
+	require.NoError(t, err)
+
+	assert.Equal(t, text, string(doc.Root().AppendJSON(nil))) //nolint:testifylint // the spelling is the point
+}

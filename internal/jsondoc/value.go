@@ -2,7 +2,6 @@ package jsondoc
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
@@ -264,6 +263,17 @@ func (v Value) TextOr(fallback string) string {
 	return v.Text()
 }
 
+// Label returns text that nothing depends on, so a value of another type is just no text.
+func (v Value) Label() string {
+	if v.Kind() != String {
+		return ""
+	}
+	return v.Text()
+}
+
+// Keyword is [Value.Label] for one of a format's fixed words, in any letter case.
+func (v Value) Keyword() string { return strings.ToLower(strings.TrimSpace(v.Label())) }
+
 // Bool returns a required boolean.
 func (v Value) Bool() bool { return v.is(Bool) && v.raw()[0] == 't' }
 
@@ -275,20 +285,29 @@ func (v Value) BoolOr(fallback bool) bool {
 	return v.Bool()
 }
 
+// Size is the bytes of the file from the start of a value that exists to that of whatever follows it.
+func (v Value) Size() int {
+	end := len(v.doc.data)
+	if next := int(v.doc.after(v.index)); next < len(v.doc.nodes) {
+		end = int(v.doc.nodes[next].start)
+	}
+	return end - int(v.doc.nodes[v.index].start)
+}
+
 // AppendJSON appends the value as strict, compact JSON, with members and numbers as written.
 func (v Value) AppendJSON(out []byte) []byte {
 	switch kind := v.Kind(); kind {
 	case Absent:
 		return append(out, "null"...)
 	case String:
-		quoted, _ := json.Marshal(v.Text()) // a string always encodes
-		return append(out, quoted...)
+		return appendQuoted(out, v.doc.unquoted(v.index))
 	case List, Object:
 		opener, closer, separators := byte('['), byte(']'), ",,"
 		if kind == Object {
 			opener, closer, separators = '{', '}', ",:"
 		}
-		out = append(out, opener)
+		// Room for the value as written spares copying a large one over and over.
+		out = append(slices.Grow(out, v.Size()), opener)
 		for n, i := 0, v.index+1; i < v.doc.nodes[v.index].end; n, i = n+1, v.doc.after(i) {
 			if n > 0 {
 				out = append(out, separators[n%2])
@@ -298,4 +317,19 @@ func (v Value) AppendJSON(out []byte) []byte {
 		return append(out, closer)
 	}
 	return append(out, v.raw()...)
+}
+
+// appendQuoted escapes only what it must, where encoding/json would make six bytes of each < and &.
+func appendQuoted(out, text []byte) []byte {
+	out = append(slices.Grow(out, len(text)+2), '"')
+	for _, c := range text {
+		if i := strings.IndexByte("\"\\\b\f\n\r\t", c); i >= 0 {
+			out = append(out, '\\', `"\bfnrt`[i])
+		} else if c < ' ' {
+			out = fmt.Appendf(out, `\u%04x`, c)
+		} else {
+			out = append(out, c)
+		}
+	}
+	return append(out, '"')
 }
