@@ -26,6 +26,7 @@ func (s *summarizer) hazards(body *ast.BlockStmt) []finding {
 		scan.floats(node)
 		scan.concurrency(node)
 		scan.mapOrder(node)
+		scan.platform(node)
 		return scan.fixed(node)
 	})
 	return scan.found
@@ -105,6 +106,22 @@ func (s *scanner) instantiatesWithFloat(name *ast.Ident) bool {
 		}
 	}
 	return false
+}
+
+// platform finds the constants and variables that describe the machine, which no call gives away.
+func (s *scanner) platform(node ast.Node) {
+	name, ok := node.(*ast.Ident)
+	if !ok {
+		return
+	}
+	object := s.info.Uses[name]
+	if object == nil || object.Pkg() == nil || object.Parent() != object.Pkg().Scope() {
+		return
+	}
+	switch object.Pkg().Path() + "." + object.Name() {
+	case "runtime.GOOS", "runtime.GOARCH", "strconv.IntSize", "math/bits.UintSize", "encoding/binary.NativeEndian", "os.Args":
+		s.report(name, kindMachine, object.Pkg().Name()+"."+object.Name()+" depends on this machine; pass settings in sim.Match, and use types of a fixed size")
+	}
 }
 
 func (s *scanner) concurrency(node ast.Node) {

@@ -103,7 +103,7 @@ func (s symbol) written() int {
 	case "maps":
 		first = s.is("Copy", "DeleteFunc", "Insert")
 	case "sync":
-		first = s.starts("Store", "LoadOr", "LoadAnd", "Delete", "Swap", "CompareAnd", "Clear", "Put", "Get")
+		first = s.starts("Store", "LoadOr", "LoadAnd", "Delete", "Swap", "CompareAnd", "Clear", "Put", "Get", "Do")
 	case "sync/atomic":
 		first = !s.starts("Load")
 	case "bytes", "strings", "bufio":

@@ -4,8 +4,10 @@ import (
 	crypto "crypto/rand"
 	"maps"
 	"math"
+	"math/bits"
 	"math/rand"
 	"os"
+	"runtime"
 	"slices"
 	"sort"
 	"sync"
@@ -106,11 +108,18 @@ func mapOrder(m map[int]int) {
 	sort.Slice(indexed, func(a, b int) bool { return indexed[a] < indexed[b] })
 }
 
+var firstTime sync.Once
+
 func outside(c chan int) {
-	time.Since(time.Time{})           // want time.Since uses this machine's clock
-	rand.Intn(3)                      // want rand.Intn is randomness from outside the world; use w.Rand
-	crypto.Text()                     // want rand.Text is randomness
-	os.Getenv("EASY")                 // want os.Getenv depends on this machine
+	time.Since(time.Time{}) // want time.Since uses this machine's clock
+	rand.Intn(3)            // want rand.Intn is randomness from outside the world; use w.Rand
+	crypto.Text()           // want rand.Text is randomness
+	os.Getenv("EASY")       // want os.Getenv depends on this machine
+	_ = runtime.GOARCH      // want runtime.GOARCH depends on this machine
+	_ = bits.UintSize       // want bits.UintSize depends on this machine
+	_ = os.Args[0]          // want os.Args depends on this machine
+	firstTime.Do(func() {}) // want package variable game.firstTime
+	new(sync.Once).Do(func() {})
 	go func() {}()                    // want a goroutine
 	new(sync.WaitGroup).Go(func() {}) // want scheduler
 	select {                          // want select picks
