@@ -3,6 +3,9 @@ package asset_test
 import (
 	"context"
 	"fmt"
+	"image"
+	"log"
+	"os"
 	"testing/fstest"
 
 	"github.com/sameframe/sameframe/asset"
@@ -25,4 +28,46 @@ func Example() {
 	// stage.png: file does not exist
 	// {Total:2 Loaded:2 Failed:1}
 	// 2 colours; stage: error
+}
+
+// Drawing code asks on every frame, and never waits.
+func ExampleHandle_Get() {
+	files := os.DirFS("art")
+	drawBar := func(fraction float64) { fmt.Printf("%.0f%%\n", 100*fraction) }
+	draw := func(picture image.Image) { fmt.Println(picture.Bounds()) }
+
+	loader := asset.NewLoader(files, asset.Options{Warn: func(m string) { log.Print(m) }})
+	stage := loader.Image("stage.png")
+
+	// In Draw:
+	if p := loader.Progress(); !p.Done() {
+		drawBar(p.Fraction())
+	}
+	if picture, ready := stage.Get(); ready {
+		draw(picture)
+	}
+}
+
+const flashKage = `
+//kage:unit pixels
+package main
+
+// @shader sprite2d
+// @uniform flash: f32 = 0
+var Flash float
+
+func Fragment(dst vec4, src vec2, color vec4) vec4 {
+	c := imageSrc0At(src) * color
+	return mix(c, vec4(c.a), Flash)
+}
+`
+
+func ExampleLoader_Shader() {
+	loader := asset.NewLoader(fstest.MapFS{"flash.kage": {Data: []byte(flashKage)}}, asset.Options{})
+	shader, err := loader.Shader("flash.kage").Wait(context.Background())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(shader.Family, shader.Knobs[0].Name)
+	// Output: sprite2d flash
 }

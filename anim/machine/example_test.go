@@ -3,6 +3,7 @@ package machine_test
 import (
 	"fmt"
 	"log"
+	"testing/fstest"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/anim/machine"
@@ -32,11 +33,13 @@ func Example() {
 	}
 	g := sim.NewGame(sim.Config{Name: "example", Rate: 60, Players: 1})
 	anim.Install(g, sheet)
-	m, err := machine.Parse(g, "hero.machine.json", []byte(heroMachine))
+	files := fstest.MapFS{"hero.machine.json": {Data: []byte(heroMachine)}} // A game would embed it.
+
+	m, err := machine.Load(g, files, "hero.machine.json") // or machine.New(g, machine.Spec{...})
 	if err != nil {
 		log.Fatal(err)
 	}
-	attack, hit := m.MustTrigger("attack"), m.MustMarker("hit")
+	attack, hit := m.MustTrigger("attack"), m.MustMarker("hit") // A typo fails here.
 
 	hero := sim.NewSingleton[sim.Entity](g, "hero")
 	g.Setup(func(w *sim.World, _ sim.Match) error {
@@ -50,6 +53,13 @@ func Example() {
 		}
 	})
 	g.System("animate", m.Update)
+	g.System("combat", func(w *sim.World) {
+		for event := range m.Events().All(w) {
+			if event.Marker == hit {
+				fmt.Println("tick", w.Tick(), "hits on frame", anim.FrameOf(w, event.Entity))
+			}
+		}
+	})
 
 	w, err := g.NewWorld(sim.Match{})
 	if err != nil {
@@ -60,8 +70,6 @@ func Example() {
 		for event := range m.Events().All(w) {
 			if event.Changed() {
 				fmt.Println("tick", w.Tick(), "enters", g.Text(event.State.Name))
-			} else if event.Marker == hit {
-				fmt.Println("tick", w.Tick(), "hits on frame", anim.FrameOf(w, event.Entity))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"log"
 	"os"
 
+	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/anim/puppet"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"
@@ -50,4 +51,31 @@ func Example() {
 	// hand (100, 68) 80
 	// head (106, 50) 53
 	// elbow (100, 63)
+}
+
+func ExampleStage_NewCallback() {
+	imp, err := puppet.LoadRig(os.DirFS("testdata"), "imp.rig.json")
+	if err != nil {
+		log.Fatal(err)
+	}
+	g := sim.NewGame(sim.Config{Name: "show", Rate: 60, Players: 1})
+	stage := puppet.NewStage(g)
+	stage.Install(imp)
+	sway := stage.NewCallback("sway", func(p puppet.Writer, _ anim.Time) {
+		phase := fixed.Ratio(p.World().Tick(), 20)
+		_ = p.WriteBone("hand", fixed.Sin(phase)/4) // gives way to animations
+	})
+
+	w, err := g.NewWorld(sim.Match{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	e := stage.Spawn(w, imp, fixed.Vec{})
+	stage.SetCallback(w, e, sway)
+	for range 20 {
+		w.Step(0)
+	}
+	// The arm rests at 30 degrees, and sin(1)/4 radians is 12 more.
+	fmt.Println(stage.PoseOf(w, e, "hand").Angle.InDegrees().Round())
+	// Output: 42
 }

@@ -136,6 +136,8 @@ func TestPosing(t *testing.T) {
 			s.angleIs("hand", -15)
 		}},
 		{"facing follows the latest move that went anywhere", func(t *testing.T, s *scene) {
+			assert.True(t, s.Has(s.w, s.e))
+			assert.False(t, s.Has(s.w, s.w.Spawn()))
 			assert.Zero(t, s.FacingOf(s.w, s.e))
 			for range 2 {
 				s.MoveTo(s.w, s.e, xy(100, 40))
