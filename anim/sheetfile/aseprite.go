@@ -26,7 +26,7 @@ func (im *importer) readAseprite(root jsondoc.Value) {
 	frames := root.Get("frames")
 	if frames.Exists() || !pages.Exists() {
 		im.readPage(meta, frames)
-	} else if im.Format, frames = TexturePacker, pages; !tooMany(pages, 0, maxListed, "pages") {
+	} else if im.Format, frames = TexturePacker, pages; !tooMany(pages, 0, maxPages, "pages") {
 		for _, page := range pages.Items() {
 			im.readPage(page, page.Get("frames"))
 		}

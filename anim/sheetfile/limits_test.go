@@ -16,7 +16,6 @@ func TestLongListsAreRefusedBeforeTheyAreRead(t *testing.T) {
 	const sprite = `{"texture": "a.png", "sprites": [{"name": "a", "x": 0, "y": 0, "width": 1, "height": 1`
 	list := "[" + strings.Repeat("{},", 1<<16) + "{}]"
 	for what, text := range map[string]string{
-		"pages":      `{"textures": ` + list + `}`,
 		"tags":       sprite + `, "animations": ` + list + `}]}`,
 		"slices":     oneFrameMeta + `"slices": ` + list + `}}`,
 		"layers":     oneFrameMeta + `"layers": ` + list + `}}`,
@@ -35,6 +34,8 @@ func TestLongListsAreRefusedBeforeTheyAreRead(t *testing.T) {
 	}
 	_, err := sheetfile.Parse("a.json", []byte(oneFrameMeta+`"frameTags": `+list+`}}`), sheetfile.Options{})
 	assert.ErrorContains(t, err, "more than the limit of 65536 tags")
+	_, err = sheetfile.Parse("a.json", []byte(`{"textures": `+list+`}`), sheetfile.Options{})
+	assert.ErrorContains(t, err, "more than the limit of 4096 pages")
 }
 
 func TestKeysAndPropertiesAreBounded(t *testing.T) {

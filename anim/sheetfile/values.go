@@ -13,6 +13,7 @@ import (
 const (
 	maxPixels = 1 << 20
 	maxRepeat = 65535
+	maxPages  = 4096
 )
 
 const defaultDuration = 100 * anim.Millisecond
@@ -54,7 +55,7 @@ func checkVersion(v jsondoc.Value) {
 	}
 }
 
-// maxListed bounds each of a file's pages, tags, slices, sequences and layers. They
+// maxListed bounds each of a file's tags, slices, sequences and layers. They
 // cost far more in memory than in the file, and so have a lower limit than frames.
 const maxListed = 1 << 16
 
