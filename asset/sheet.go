@@ -52,9 +52,6 @@ func (l *Loader) Sheet(name string, options ...Option) *Handle[*Sheet] {
 		if err != nil {
 			return nil, err
 		}
-		if len(file.Images) > maxListed {
-			return nil, fmt.Errorf("the sheet has more than the limit of %d pages; split it", maxListed)
-		}
 		j.warnings = file.Warnings
 		sheet := &Sheet{File: file}
 		for _, hint := range file.Images {

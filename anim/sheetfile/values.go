@@ -13,8 +13,10 @@ import (
 const (
 	maxPixels = 1 << 20
 	maxRepeat = 65535
-	maxPages  = 4096
 )
+
+// maxPages bounds the pictures that one sheet has a loader read.
+const maxPages = 4096
 
 const defaultDuration = 100 * anim.Millisecond
 
