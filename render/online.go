@@ -15,27 +15,23 @@ type OnlineMatch struct {
 	OnEvent func(netplay.Event)
 
 	session   *netplay.Session
-	tickRate  int
 	predicted bool
 	err       error
 }
 
-// Online returns a source that shows the confirmed world of a session of g.
-func Online(g *sim.Game, session *netplay.Session) *OnlineMatch {
-	if g == nil || session == nil {
-		panic("render: an online match needs a game and a session; check the error of netplay.Host, Join or Watch")
+// Online returns a source that shows a session's confirmed world.
+func Online(session *netplay.Session) *OnlineMatch {
+	if session == nil {
+		panic("render: an online match needs a session; check the error of netplay.Host, Join or Watch")
 	}
-	if g != session.Game() {
-		panic("render: the session plays another Game than the one given; pass the one that netplay.Host, Join or Watch got")
-	}
-	return &OnlineMatch{session: session, tickRate: g.Config().Rate}
+	return &OnlineMatch{session: session}
 }
 
 // Predicted is [Online] with the feel of classic rollback: it shows the present,
 // where remote inputs are guesses. An event still comes once, but as soon as it
 // is guessed, so it may not turn out to have happened.
-func Predicted(g *sim.Game, session *netplay.Session) *OnlineMatch {
-	m := Online(g, session)
+func Predicted(session *netplay.Session) *OnlineMatch {
+	m := Online(session)
 	m.predicted = true
 	session.Predicted() // The first call turns announcements on.
 	return m
@@ -66,7 +62,7 @@ func (m *OnlineMatch) Err() error { return m.err }
 // Close implements [Source].
 func (m *OnlineMatch) Close() error { return m.session.Close() }
 
-func (m *OnlineMatch) rate() int { return m.tickRate }
+func (m *OnlineMatch) rate() int { return m.session.Game().Config().Rate }
 
 func (m *OnlineMatch) advance(r *Runner) error {
 	if m.err != nil {

@@ -176,13 +176,13 @@ func TestLocalMatchReportsEachFailureOnce(t *testing.T) {
 }
 
 // playOnline has a guest hold the button for some ticks, over a slow network, and returns what the host saw.
-func playOnline(t *testing.T, source func(*sim.Game, *netplay.Session) *render.OnlineMatch, holdFor sim.Tick, each func(v *viewer, s *netplay.Session)) *viewer {
+func playOnline(t *testing.T, source func(*netplay.Session) *render.OnlineMatch, holdFor sim.Tick, each func(v *viewer, s *netplay.Session)) *viewer {
 	network := netsim.New(1, netsim.Conditions{Latency: 100 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05})
 	here, there := network.Endpoint("host"), network.Endpoint("guest")
 	c := newCharge(2)
 	host := must(netplay.Host(c.game, here, netplay.Options{Delay: new(0), Window: new(12)}))
 	guest := must(netplay.Join(newCharge(2).game, there, here.Addr(), netplay.Options{Code: host.Code(), Delay: new(0), Window: new(12)}))
-	v := c.view(t, source(c.game, host))
+	v := c.view(t, source(host))
 	v.Input = func(*sim.World) []sim.Input { return []sim.Input{0} }
 	here.Every(time.Second/60, func() {
 		v.run(1)
@@ -244,7 +244,7 @@ func TestAMispredictedMoveNeverReachesTheScreen(t *testing.T) {
 func TestOnlineFailureIsReportedOnce(t *testing.T) {
 	network, c := netsim.New(1, netsim.Conditions{}), newCharge(2)
 	here := network.Endpoint("guest")
-	v := c.view(t, render.Online(c.game, must(netplay.Watch(c.game, here, netsim.Addr("nobody"), netplay.Options{Code: strings.Repeat("x", 16)}))))
+	v := c.view(t, render.Online(must(netplay.Watch(c.game, here, netsim.Addr("nobody"), netplay.Options{Code: strings.Repeat("x", 16)}))))
 	here.Every(time.Second/60, func() { v.run(1) })
 
 	network.Run(time.Minute)
@@ -385,9 +385,9 @@ func TestOneInputFunctionServesEverySource(t *testing.T) {
 		players []int
 	}{
 		{"local", network.Endpoint("local"), render.Local(must(c.game.NewWorld(sim.Match{}))), []int{0, 1}},
-		{"host", host, render.Online(c.game, must(netplay.Host(c.game, host, code))), []int{0}},
-		{"guest", guest, render.Predicted(c.game, must(netplay.Join(c.game, guest, host.Addr(), code))), []int{1}},
-		{"spectator", watcher, render.Online(c.game, must(netplay.Watch(c.game, watcher, host.Addr(), code))), nil},
+		{"host", host, render.Online(must(netplay.Host(c.game, host, code))), []int{0}},
+		{"guest", guest, render.Predicted(must(netplay.Join(c.game, guest, host.Addr(), code))), []int{1}},
+		{"spectator", watcher, render.Online(must(netplay.Watch(c.game, watcher, host.Addr(), code))), nil},
 	}
 	var viewers []*viewer
 	for _, tt := range tests {
@@ -413,10 +413,4 @@ func TestOneInputFunctionServesEverySource(t *testing.T) {
 	guestView.Input = func(*sim.World) []sim.Input { return []sim.Input{0, 0} }
 	assert.PanicsWithValue(t, "render: Runner.Input returned 2 inputs for 1 players; return one for each of Source.Players",
 		func() { guestView.run(1) })
-}
-
-func TestOnlineRefusesAnotherGame(t *testing.T) {
-	session := must(netplay.Host(newCharge(2).game, netsim.New(1, netsim.Conditions{}).Endpoint("host"), netplay.Options{}))
-
-	assert.Panics(t, func() { render.Online(newCharge(2).game, session) })
 }

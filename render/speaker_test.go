@@ -53,6 +53,7 @@ func TestSoundReachesTheDevice(t *testing.T) {
 
 func TestASoundWithAFieldLeftOutPanicsEvenWithNoDevice(t *testing.T) {
 	var silent *render.Speaker
+	<-silent.Opened()
 	sound := asset.Of("beep", &asset.Sound{Rate: 8000, Samples: make([]int16, 80)})
 
 	assert.PanicsWithValue(t, "asset: a Sound has Rate 8000 and Channels 0; set both to 1 or more",

@@ -70,12 +70,12 @@ func TestText(t *testing.T) {
 		return func(dst *ebiten.Image) { r.Text(dst, font, text, x, 0, align, style) }
 	}
 
-	assertDraws(t, "....", text("Ié", 0, render.Left, render.Style{}))
+	assertDraws(t, "....", text("Ié", 0, render.AlignLeft, render.Style{}))
 	arrive()
-	assertDraws(t, ".a.bc .bc..", text("I?é\r\né", 1, render.Left, render.Style{}))
-	assertDraws(t, ".a.bc. ..bc..", text("Ié\né", 3, render.Center, render.Style{}))
-	assertDraws(t, "a.bc. ...a.", text("Ié\nI", 4, render.Right, render.Style{}))
-	assertDraws(t, "aa..bbcc aa..bbcc", text("Ié", 0, render.Left, render.Style{ScaleX: 2, ScaleY: 2}))
+	assertDraws(t, ".a.bc .bc..", text("I?é\r\né", 1, render.AlignLeft, render.Style{}))
+	assertDraws(t, ".a.bc. ..bc..", text("Ié\né", 3, render.AlignCenter, render.Style{}))
+	assertDraws(t, "a.bc. ...a.", text("Ié\nI", 4, render.AlignRight, render.Style{}))
+	assertDraws(t, "aa..bbcc aa..bbcc", text("Ié", 0, render.AlignLeft, render.Style{ScaleX: 2, ScaleY: 2}))
 }
 
 func puppetWorld(bones ...puppet.Bone) (*puppet.Stage, *puppet.Rig, *sim.World) {

@@ -13,9 +13,9 @@ type Align uint8
 
 // The alignments.
 const (
-	Left Align = iota
-	Center
-	Right
+	AlignLeft Align = iota
+	AlignCenter
+	AlignRight
 )
 
 // Text draws text with the top of its first line at y. Lines are the font's
@@ -37,7 +37,7 @@ func (r *Renderer) Text(dst *ebiten.Image, font *asset.Handle[*asset.Font], text
 	top := 0.0
 	for line := range strings.SplitSeq(text, "\n") {
 		left := 0.0
-		if align != Left {
+		if align != AlignLeft {
 			// The gap after the last glyph is no part of what is seen.
 			left = -(f.Width(line) - f.Tracking) * float64(align) / 2
 		}

@@ -136,12 +136,12 @@ func (p painter) help() {
 		"\nMove, jump, crouch\nLight, medium, heavy\nFireball",
 		"Left keys\nW A S D\nF G H\nT", "Right keys\nArrows\nJ K L\nI", "Gamepad\nStick or pad\nX Y B\nA",
 	} {
-		p.text(column, [...]float64{30, 150, 218, 290}[i], top, render.Left, [...]hue{white, gold, gold, gold}[i])
+		p.text(column, [...]float64{30, 150, 218, 290}[i], top, render.AlignLeft, [...]hue{white, gold, gold, gold}[i])
 	}
 	p.text("Hold back to block: crouch for low kicks, stand for jump kicks.\n"+
 		"Down and heavy is an uppercut that beats jumps.\n"+
 		"Chain light, medium, heavy and fireball into a combo.\n"+
-		"Down, down-forward, forward and an attack is a fireball too.", 30, top+5*lineHeight, render.Left, white)
-	p.text("F1  hitboxes and frame data\nF2  network figures\nF3  confirmed or predicted view\nF11  full screen", 30, top+10*lineHeight, render.Left, grey)
-	p.text("P  go on\n.  step one tick, offline\nM  sound\nEsc  quit", 218, top+10*lineHeight, render.Left, grey)
+		"Down, down-forward, forward and an attack is a fireball too.", 30, top+5*lineHeight, render.AlignLeft, white)
+	p.text("F1  hitboxes and frame data\nF2  network figures\nF3  confirmed or predicted view\nF11  full screen", 30, top+10*lineHeight, render.AlignLeft, grey)
+	p.text("P  go on\n.  step one tick, offline\nM  sound\nEsc  quit", 218, top+10*lineHeight, render.AlignLeft, grey)
 }

@@ -68,7 +68,7 @@ func (n *notices) draw(p painter) {
 	if time.Now().Before(n.toastEnds) {
 		const top = duel.Height - 3*lineHeight
 		p.veil(0, top, duel.Width, lineHeight, night, 0.7)
-		p.text(n.toast, middle, top, render.Center, white)
+		p.text(n.toast, middle, top, render.AlignCenter, white)
 	}
 	if n.title == "" {
 		return
@@ -79,6 +79,6 @@ func (n *notices) draw(p painter) {
 		lines = append(lines[:mostLines-1], "... The rest is in the terminal.")
 	}
 	top := p.card(n.title, len(lines)+2)
-	p.text(strings.Join(lines, "\n"), 28, top, render.Left, white)
-	p.text("Enter hides this. Esc quits.", middle, top+float64(len(lines)+1)*lineHeight, render.Center, red)
+	p.text(strings.Join(lines, "\n"), 28, top, render.AlignLeft, white)
+	p.text("Enter hides this. Esc quits.", middle, top+float64(len(lines)+1)*lineHeight, render.AlignCenter, red)
 }

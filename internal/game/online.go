@@ -128,7 +128,7 @@ func (o *online) show(session *netplay.Session, predicted bool) {
 	if o.predicted = predicted; predicted {
 		view = render.Predicted
 	}
-	o.match = view(o.game.duel.Game, session)
+	o.match = view(session)
 	o.match.OnEvent = o.event
 }
 
@@ -229,17 +229,17 @@ func (o *online) draw(p painter, w *sim.World) {
 	case o.paused:
 		p.help()
 	case len(o.interrupted) > 0:
-		p.text("Nothing is coming from the other side.", middle, p.card("Waiting", 1), render.Center, white)
+		p.text("Nothing is coming from the other side.", middle, p.card("Waiting", 1), render.AlignCenter, white)
 	case session.Paused():
-		p.text("Another player has paused the match.", middle, p.card("Paused", 1), render.Center, white)
+		p.text("Another player has paused the match.", middle, p.card("Paused", 1), render.AlignCenter, white)
 	}
 }
 
 func (o *online) drawLobby(p painter) {
 	top := p.card(o.lobby[0], 4)
-	p.text(o.lobby[1], middle, top, render.Center, white)
-	p.text(o.lobby[2], middle, top+1.5*lineHeight, render.Center, gold)
+	p.text(o.lobby[1], middle, top, render.AlignCenter, white)
+	p.text(o.lobby[2], middle, top+1.5*lineHeight, render.AlignCenter, gold)
 	if o.match.Session().Stats().Damaged > 0 {
-		p.text("Someone tried with a wrong join code.", middle, top+3*lineHeight, render.Center, red)
+		p.text("Someone tried with a wrong join code.", middle, top+3*lineHeight, render.AlignCenter, red)
 	}
 }

@@ -42,7 +42,7 @@ func (g *game) drawFrameData(p painter, w *sim.World) {
 		h, f, move := half{p, side}, g.fighter(w, side), framedata.Of(w, e)
 		left := h.x(3, width) + 3
 		p.veil(left-3, top, width, 42, night, 0.8)
-		p.text(fmt.Sprintf("%s  %d/%d  frame %d", move.Name, move.Now+1, len(move.Ticks), anim.FrameOf(w, e)), left, top+1, render.Left, white)
+		p.text(fmt.Sprintf("%s  %d/%d  frame %d", move.Name, move.Now+1, len(move.Ticks), anim.FrameOf(w, e)), left, top+1, render.AlignLeft, white)
 		cell := min(4, (width-6)/float64(len(move.Ticks)))
 		for i, phase := range move.Ticks {
 			p.box(left+cell*float64(i), top+13, max(1, cell-1), 5, hues[phase])
@@ -51,7 +51,7 @@ func (g *game) drawFrameData(p painter, w *sim.World) {
 		if move.Count(framedata.Active) > 0 {
 			for i, name := range []string{"startup", "active", "recovery"} {
 				phase := framedata.Startup + framedata.Phase(i)
-				p.text(fmt.Sprint(name, " ", move.Count(phase)), left+54*float64(i), top+20, render.Left, hues[phase])
+				p.text(fmt.Sprint(name, " ", move.Count(phase)), left+54*float64(i), top+20, render.AlignLeft, hues[phase])
 			}
 		}
 		state := fmt.Sprintf("health %d  stun %d", f.Health, f.Stun)
@@ -60,10 +60,10 @@ func (g *game) drawFrameData(p painter, w *sim.World) {
 		} else if a.Known && a.Attacker == side {
 			state += fmt.Sprintf("  advantage %+d", a.Ticks)
 		}
-		p.text(state, left, top+30, render.Left, grey)
+		p.text(state, left, top+30, render.AlignLeft, grey)
 	}
 	p.veil(middle-90, top+43, 180, lineHeight, night, 0.8)
-	p.text(fmt.Sprintf("tick %d  hash %016x", w.Tick(), w.Hash()), middle, top+43, render.Center, white)
+	p.text(fmt.Sprintf("tick %d  hash %016x", w.Tick(), w.Hash()), middle, top+43, render.AlignCenter, white)
 }
 
 func (p painter) network(s netplay.Stats, view string, top float64) {
@@ -75,5 +75,5 @@ func (p painter) network(s netplay.Stats, view string, top float64) {
 		fmt.Sprintf("rollbacks %d (%d ticks)  stalls %d", s.Rollbacks, s.Resimulated, s.Stalls),
 	}
 	p.veil((duel.Width-width)/2, top, width, float64(len(lines)*lineHeight+2), night, 0.8)
-	p.text(strings.Join(lines, "\n"), middle, top+1, render.Center, white)
+	p.text(strings.Join(lines, "\n"), middle, top+1, render.AlignCenter, white)
 }

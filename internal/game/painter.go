@@ -39,9 +39,7 @@ func (h hue) tint(opacity float64) (style render.Style) {
 	return style
 }
 
-func pixels(v fixed.Vec) (x, y float64) {
-	return float64(v.X) / float64(fixed.One), float64(v.Y) / float64(fixed.One)
-}
+func pixels(v fixed.Vec) (x, y float64) { return v.X.Float64(), v.Y.Float64() }
 
 // painter draws on one frame.
 type painter struct {
@@ -78,7 +76,7 @@ func (p painter) card(title string, lines int) (top float64) {
 	top = (duel.Height - height) / 2
 	p.veil(0, 0, duel.Width, duel.Height, night, 0.4)
 	p.NineSlice(p.screen, p.look.panel, render.Rect{X: 16, Y: top, W: duel.Width - 32, H: height}, render.Style{})
-	p.heading(title, middle, top+margin, render.Center)
+	p.heading(title, middle, top+margin, render.AlignCenter)
 	return top + margin + titleHeight
 }
 
@@ -92,9 +90,9 @@ func (p painter) hint(row int, pairs ...string) {
 	p.veil(0, y, duel.Width, lineHeight, night, 0.55)
 	x := float64(int(middle - total/2 + gap/2))
 	for i := 0; i < len(pairs); i += 2 {
-		p.text(pairs[i], x, y, render.Left, gold)
+		p.text(pairs[i], x, y, render.AlignLeft, gold)
 		x += p.width(pairs[i]) + 3
-		p.text(pairs[i+1], x, y, render.Left, grey)
+		p.text(pairs[i+1], x, y, render.AlignLeft, grey)
 		x += p.width(pairs[i+1]) + gap
 	}
 }
@@ -128,7 +126,7 @@ func (p painter) wrap(text string, width float64) (lines []string) {
 func (p painter) loadingBar(fraction float64) {
 	const width, top = 160, duel.Height / 2
 	p.box(0, 0, duel.Width, duel.Height, night)
-	p.text("Loading", middle, top-14, render.Center, grey)
+	p.text("Loading", middle, top-14, render.AlignCenter, grey)
 	p.outline(middle-width/2-2, top-2, width+4, 8, slate)
 	p.box(middle-width/2, top, width*fraction, 4, gold)
 }

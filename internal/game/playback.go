@@ -100,13 +100,13 @@ func (b *playback) draw(p painter, w *sim.World) {
 	p.box(seekLeft, seekTop+4, seekWidth, 3, slate)
 	p.box(seekLeft, seekTop+4, played, 3, gold)
 	p.box(seekLeft+played-1, seekTop+1, 3, 9, white)
-	p.text(report.Clock(w.Tick(), duel.Rate), 8, seekTop+1, render.Left, white)
-	state := fmt.Sprintf("speed %g", b.match.Speed)
+	p.text(report.Clock(w.Tick(), duel.Rate), 8, seekTop+1, render.AlignLeft, white)
+	state := fmt.Sprintf("speed %gx", b.match.Speed)
 	if w.Tick() == last {
 		state = "the end"
 	} else if b.match.Paused {
-		state = "paused"
+		state = fmt.Sprintf("paused, %gx", b.match.Speed)
 	}
-	p.text(state, duel.Width-8, seekTop+1, render.Right, white)
+	p.text(state, duel.Width-8, seekTop+1, render.AlignRight, white)
 	p.hint(0, "Space", "pause", ", .", "step", "Left Right", "skip", "Up Down", "speed", "F1", "hitboxes", "Esc", "quit")
 }

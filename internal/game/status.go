@@ -47,7 +47,9 @@ func (h half) x(fromEdge, width float64) float64 {
 	return fromEdge
 }
 
-func (h half) align() render.Align { return [2]render.Align{render.Left, render.Right}[h.side] }
+func (h half) align() render.Align {
+	return [2]render.Align{render.AlignLeft, render.AlignRight}[h.side]
+}
 
 func (h half) box(x, y, width, height float64, c hue) {
 	h.painter.box(h.x(x, width), y, width, height, c)
@@ -73,16 +75,34 @@ func (g *game) drawStatus(p painter, w *sim.World) {
 		clock = "--"
 	}
 	p.NineSlice(p.screen, p.look.panel, render.Rect{X: middle - 17, Y: 2, W: 34, H: 27}, render.Style{})
-	p.heading(clock, middle, 7, render.Center)
+	p.heading(clock, middle, 7, render.AlignCenter)
 
+	if waiting := g.waiting(w, b); waiting != "" {
+		const top = duel.Height - 4*lineHeight
+		p.text(waiting, middle, top, render.AlignCenter, gold)
+	}
 	if text, age := g.banner(w, b); text != "" {
 		// It slams down from twice the size.
 		scale := 1 + max(0, 1-float64(age)/6)
-		p.Text(p.screen, p.look.large, text, middle, 72-20*scale, render.Center, render.Style{ScaleX: scale, ScaleY: scale})
+		p.Text(p.screen, p.look.large, text, middle, 72-20*scale, render.AlignCenter, render.Style{ScaleX: scale, ScaleY: scale})
 	}
 	if b.Phase == duel.MatchOver && b.Elapsed >= duel.Rate {
-		p.text("The next match starts soon, or on an attack", middle, 94, render.Center, white)
+		p.text("The next match starts soon, or on an attack", middle, 94, render.AlignCenter, white)
 	}
+}
+
+// waiting names those who sit this match out, in the order of their turns.
+func (g *game) waiting(w *sim.World, b *duel.Bout) string {
+	var names []string
+	for _, player := range b.Queue.Players[:b.Queue.Len] {
+		if w.Input(int(player))&sim.Disconnected == 0 {
+			names = append(names, g.mode.label(player))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "Next up: " + strings.Join(names, ", ")
 }
 
 func (g *game) drawSide(h half, w *sim.World, b *duel.Bout) {

@@ -105,7 +105,7 @@ func run(o options) error {
 
 // online shows the predicted world, so that a ship answers its keys at once, and logs who comes and goes.
 func online(session *netplay.Session) render.Source {
-	match := render.Predicted(session.Game(), session)
+	match := render.Predicted(session)
 	match.OnEvent = func(e netplay.Event) {
 		if e.Emission == (sim.Emission{}) {
 			log.Print(e)

@@ -257,15 +257,15 @@ func newDuel(t *testing.T) *duel.Duel {
 }
 
 // idleReplay records a match in which nobody moves.
-func idleReplay(t *testing.T, ticks int) []byte {
+func idleReplay(t *testing.T, players, ticks int) []byte {
 	t.Helper()
-	world, err := newDuel(t).Game.NewWorld(sim.Match{})
+	world, err := newDuel(t).Game.NewWorld(sim.Match{Players: players})
 	require.NoError(t, err)
 	var out bytes.Buffer
 	recorder, err := replay.NewWriter(&out, world)
 	require.NoError(t, err)
 	for range ticks {
-		world.Step(0, 0)
+		world.Step(make([]sim.Input, players)...)
 		require.NoError(t, recorder.Record())
 	}
 	require.NoError(t, recorder.Close())

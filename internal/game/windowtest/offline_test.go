@@ -84,7 +84,7 @@ func TestReplayControls(t *testing.T) {
 	t.Parallel()
 	// The seek bar starts at x = 62 and is 236 long, so a tick of these 59 takes 4 pixels.
 	const ticks, left, top = 59, 62, 197
-	w := open(t, "replay", write(t, t.TempDir(), "idle.replay", idleReplay(t, ticks)))
+	w := open(t, "replay", write(t, t.TempDir(), "idle.replay", idleReplay(t, 2, ticks)))
 	knob := func() int { return slices.Index(w.row(top)[left-1:left+240], 0xffffff) }
 	at := func(tick int) func() bool { return func() bool { return knob() == 4*tick } }
 
@@ -103,7 +103,7 @@ func TestReplayControls(t *testing.T) {
 
 func TestADamagedReplayIsExplained(t *testing.T) {
 	t.Parallel()
-	whole := idleReplay(t, 20*duel.Rate)
+	whole := idleReplay(t, 2, 20*duel.Rate)
 
 	cut := open(t, "replay", write(t, t.TempDir(), "cut.replay", whole[:len(whole)*3/4]))
 	cut.alerts(`(?s)Part of the replay is lost: .*cut.replay.*damaged.*it plays as far as 0:\d\d`)
@@ -149,4 +149,14 @@ func TestTrainingReloadsEverythingOrNothing(t *testing.T) {
 
 	assert.Equal(t, 0, w.quit())
 	assert.NotContains(t, w.log(), "Recording")
+}
+
+func TestThoseWhoWaitAreListed(t *testing.T) {
+	t.Parallel()
+	w := open(t, "replay", write(t, t.TempDir(), "three.replay", idleReplay(t, 3, 1)))
+
+	// Nothing else of this gold is on the floor.
+	w.until("the queue", func() bool { return slices.Contains(w.row(duel.Height-35), 0xffd040) })
+
+	assert.Equal(t, 0, w.quit())
 }
