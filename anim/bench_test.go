@@ -26,7 +26,7 @@ func randomSheet(b *testing.B, clips, frames int) *anim.Sheet {
 
 // crowd has n entities, each at a random time of a random clip.
 func crowd(b *testing.B, sheet *anim.Sheet, n int) (*sim.World, []sim.Entity) {
-	random, tags := rand.New(rand.NewPCG(3, 4)), sheet.Definition().Tags
+	random, tags := rand.New(rand.NewPCG(3, 4)), sheet.Spec().Tags
 	s := newStage(b, sheet)
 	entities := make([]sim.Entity, n)
 	for i := range entities {
@@ -45,7 +45,7 @@ type floatPlayer struct {
 }
 
 func floatPlayers(b *testing.B, w *sim.World, sheet *anim.Sheet) (players []floatPlayer, clips [][]float64) {
-	d, index := sheet.Definition(), map[anim.Clip]int{}
+	d, index := sheet.Spec(), map[anim.Clip]int{}
 	for i, tag := range d.Tags {
 		index[sheet.MustClip(tag.Name)], clips = i, append(clips, nil)
 		for _, f := range d.Frames[tag.From-1 : tag.To] {

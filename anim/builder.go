@@ -3,22 +3,22 @@ package anim
 import "fmt"
 
 // Builder makes a sheet call by call, in any order. [Builder.Finish] checks it.
-type Builder struct{ definition Definition }
+type Builder struct{ spec SheetSpec }
 
 // NewBuilder starts a sheet on an image of that size.
 func NewBuilder(name string, image Size) *Builder {
-	return &Builder{Definition{Name: name, Pages: []Page{{Size: image}}}}
+	return &Builder{SheetSpec{Name: name, Pages: []Page{{Size: image}}}}
 }
 
 // Frame adds the next frame. A duration of zero is 100 ms.
 func (b *Builder) Frame(rect Rect, duration Time) *Builder {
-	b.definition.Frames = append(b.definition.Frames, Frame{Rect: rect, Duration: duration})
+	b.spec.Frames = append(b.spec.Frames, Frame{Rect: rect, Duration: duration})
 	return b
 }
 
 // Tag names the frames from one to another, counted from 1.
 func (b *Builder) Tag(name string, from, to int, direction Direction) *Builder {
-	b.definition.Tags = append(b.definition.Tags, Tag{Name: name, From: from, To: to, Direction: direction})
+	b.spec.Tags = append(b.spec.Tags, Tag{Name: name, From: from, To: to, Direction: direction})
 	return b
 }
 
@@ -34,16 +34,16 @@ func (b *Builder) PivotSlice(name string, bounds Rect, pivot Point) *Builder {
 
 // SliceKeys adds a slice that changes from frame to frame.
 func (b *Builder) SliceKeys(name, data string, keys ...SliceKey) *Builder {
-	b.definition.Slices = append(b.definition.Slices, Slice{Name: name, Data: data, Keys: keys})
+	b.spec.Slices = append(b.spec.Slices, Slice{Name: name, Data: data, Keys: keys})
 	return b
 }
 
 // Finish checks what was added and returns the sheet.
 func (b *Builder) Finish() (*Sheet, error) {
-	for i, f := range b.definition.Frames {
+	for i, f := range b.spec.Frames {
 		if lacksUnit(f.Duration) {
-			return nil, fmt.Errorf("sheet %q: frame %d lasts %w", b.definition.Name, i+1, unitError(f.Duration))
+			return nil, fmt.Errorf("sheet %q: frame %d lasts %w", b.spec.Name, i+1, unitError(f.Duration))
 		}
 	}
-	return NewSheet(b.definition)
+	return NewSheet(b.spec)
 }

@@ -29,7 +29,7 @@ func NewGrid(name string, g Grid) (*Sheet, error) {
 		return nil, fmt.Errorf("sheet %q: %w", name, err)
 	}
 	pages := []Page{{Size: Size{int32(g.ImageWidth), int32(g.ImageHeight)}}}
-	return NewSheet(Definition{Name: name, Pages: pages, Frames: frames, Tags: g.Tags, Slices: g.Slices})
+	return NewSheet(SheetSpec{Name: name, Pages: pages, Frames: frames, Tags: g.Tags, Slices: g.Slices})
 }
 
 func (g Grid) frames() ([]Frame, error) {

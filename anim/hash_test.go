@@ -15,7 +15,7 @@ import (
 
 // uneven has frames of a few flicks beside long ones, so that many fall in one bucket of the clock.
 func uneven(t *testing.T) *anim.Sheet {
-	return redefine(t, sheetA(t, 100), func(d *anim.Definition) {
+	return redefine(t, sheetA(t, 100), func(d *anim.SheetSpec) {
 		d.Frames[0].Duration, d.Frames[1].Duration, d.Frames[2].Duration = 1, 2, 3
 	})
 }

@@ -37,7 +37,7 @@ func (s *Sheet) PivotAt(slice sim.Name, frame int) fixed.Vec {
 		return fixed.Vec{X: fixed.Half, Y: fixed.Half}
 	}
 	x, y := key.halfPixels()
-	canvas := s.definition.Frames[frame-1].Canvas
+	canvas := s.spec.Frames[frame-1].Canvas
 	return fixed.Vec{X: fixed.Ratio(x, 2*canvas.W), Y: fixed.Ratio(y, 2*canvas.H)}
 }
 

@@ -21,7 +21,7 @@ import (
 // strip is a sheet "s" with frames of these milliseconds.
 func strip(t testing.TB, tags []anim.Tag, ms ...anim.Time) *anim.Sheet {
 	t.Helper()
-	d := anim.Definition{Name: "s", Pages: []anim.Page{{Size: anim.Size{W: 8, H: 8}}}, Tags: tags}
+	d := anim.SheetSpec{Name: "s", Pages: []anim.Page{{Size: anim.Size{W: 8, H: 8}}}, Tags: tags}
 	for _, each := range ms {
 		d.Frames = append(d.Frames, anim.Frame{Rect: anim.Rect{W: 8, H: 8}, Duration: each * anim.Millisecond})
 	}

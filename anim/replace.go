@@ -75,7 +75,7 @@ func replaced(game *core.Game, sheet *Sheet, worlds []*sim.World) (*library, err
 }
 
 func (s *Sheet) canReplace(old *Sheet) error {
-	was, now := old.definition, s.definition
+	was, now := old.spec, s.spec
 	if len(was.Pages) != len(now.Pages) {
 		return fmt.Errorf("it has %d images and had %d; restart the game to change that", len(now.Pages), len(was.Pages))
 	}

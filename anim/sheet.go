@@ -17,8 +17,8 @@ type Clip struct{ Sheet, Tag sim.Name }
 //
 // The tag named "" is always there, and plays the whole sheet forward.
 type Sheet struct {
-	id         sim.Name
-	definition Definition
+	id   sim.Name
+	spec SheetSpec
 	// timelines holds the whole sheet, then each tag.
 	timelines []Timeline
 	tags      map[sim.Name]*Timeline
@@ -26,9 +26,9 @@ type Sheet struct {
 }
 
 // NewSheet checks a definition and makes a sheet of a copy of it.
-func NewSheet(d Definition) (*Sheet, error) {
-	s := &Sheet{id: nameOf(d.Name), definition: d.clone()}
-	err := s.definition.check()
+func NewSheet(d SheetSpec) (*Sheet, error) {
+	s := &Sheet{id: nameOf(d.Name), spec: d.clone()}
+	err := s.spec.check()
 	if err == nil {
 		err = s.index()
 	}
@@ -41,7 +41,7 @@ func NewSheet(d Definition) (*Sheet, error) {
 func nameOf(text string) sim.Name { return sim.Name(core.NameOf(text)) }
 
 func (s *Sheet) index() error {
-	d := &s.definition
+	d := &s.spec
 	clock := newClock(d.Frames)
 	s.timelines = make([]Timeline, 1+len(d.Tags))
 	s.tags = make(map[sim.Name]*Timeline, len(s.timelines))
@@ -75,24 +75,24 @@ func (s *Sheet) index() error {
 }
 
 // Name is what snapshots and reports call the sheet.
-func (s *Sheet) Name() string { return s.definition.Name }
+func (s *Sheet) Name() string { return s.spec.Name }
 
 // ID is how state refers to the sheet.
 func (s *Sheet) ID() sim.Name { return s.id }
 
-// Definition returns a copy of the sheet's pages, frames, tags and slices, with
+// Spec returns a copy of the sheet's pages, frames, tags and slices, with
 // defaults filled in.
-func (s *Sheet) Definition() Definition { return s.definition.clone() }
+func (s *Sheet) Spec() SheetSpec { return s.spec.clone() }
 
 // Len is the number of frames.
-func (s *Sheet) Len() int { return len(s.definition.Frames) }
+func (s *Sheet) Len() int { return len(s.spec.Frames) }
 
 // Frame returns a frame, counted from 1.
 func (s *Sheet) Frame(frame int) (Frame, error) {
 	if frame < 1 || frame > s.Len() {
 		return Frame{}, fmt.Errorf("sheet %q has no frame %d; its frames are 1 to %d", s.Name(), frame, s.Len())
 	}
-	return s.definition.Frames[frame-1], nil
+	return s.spec.Frames[frame-1], nil
 }
 
 // HasTag reports whether the sheet has a tag of that name.
@@ -111,8 +111,8 @@ func (s *Sheet) Timeline(tag string) (*Timeline, error) {
 }
 
 func (s *Sheet) noTag(tag string) error {
-	names := make([]string, len(s.definition.Tags))
-	for i, t := range s.definition.Tags {
+	names := make([]string, len(s.spec.Tags))
+	for i, t := range s.spec.Tags {
 		names[i] = t.Name
 	}
 	return fmt.Errorf("sheet %q has no tag %q; its tags are %s", s.Name(), tag, say.Known(names))
@@ -131,7 +131,7 @@ func (s *Sheet) Clip(tag string) (Clip, error) {
 // MustClip is [Sheet.Clip], but panics for an unknown tag.
 func (s *Sheet) MustClip(tag string) Clip { return must(s.Clip(tag)) }
 
-// Slice returns the first slice of that name. [Sheet.Definition] lists them all.
+// Slice returns the first slice of that name. [Sheet.Spec] lists them all.
 func (s *Sheet) Slice(name string) (Slice, bool) {
 	id := s.SliceID(name)
 	if id == 0 {
@@ -159,8 +159,8 @@ func (s *Sheet) needSlice(name string) (sim.Name, error) {
 		return id, nil
 	}
 	var names []string
-	for i := range s.definition.Slices {
-		if slice := &s.definition.Slices[i]; s.slices[nameOf(slice.Name)][0] == slice {
+	for i := range s.spec.Slices {
+		if slice := &s.spec.Slices[i]; s.slices[nameOf(slice.Name)][0] == slice {
 			names = append(names, slice.Name)
 		}
 	}
@@ -170,10 +170,10 @@ func (s *Sheet) needSlice(name string) (sim.Name, error) {
 // names lists every string that state may refer to.
 func (s *Sheet) names() []string {
 	names := []string{s.Name()}
-	for _, tag := range s.definition.Tags {
+	for _, tag := range s.spec.Tags {
 		names = append(names, tag.Name)
 	}
-	for _, slice := range s.definition.Slices {
+	for _, slice := range s.spec.Slices {
 		names = append(names, slice.Name)
 	}
 	return names

@@ -98,9 +98,9 @@ func TestASecondSheetUnderOneNameIsAMistake(t *testing.T) {
 	assert.ErrorContains(t, g.Err(), `sheet "s" is installed twice`)
 }
 
-func redefine(t *testing.T, sheet *anim.Sheet, change func(*anim.Definition)) *anim.Sheet {
+func redefine(t *testing.T, sheet *anim.Sheet, change func(*anim.SheetSpec)) *anim.Sheet {
 	t.Helper()
-	d := sheet.Definition()
+	d := sheet.Spec()
 	change(&d)
 	changed, err := anim.NewSheet(d)
 	require.NoError(t, err)
@@ -113,7 +113,7 @@ func TestReplaceKeepsClipAndPhaseOnlyInTheWorldsGiven(t *testing.T) {
 	anim.Play(s.World, s.e, sheet.MustClip("back"))
 	s.run(33)
 	other := s.Clone()
-	reordered := redefine(t, sheetA(t, 50), func(d *anim.Definition) {
+	reordered := redefine(t, sheetA(t, 50), func(d *anim.SheetSpec) {
 		slices.Reverse(d.Tags)
 		d.Tags = append(d.Tags, anim.Tag{Name: "new", From: 1, To: 1})
 	})
@@ -133,24 +133,24 @@ func TestReplaceKeepsClipAndPhaseOnlyInTheWorldsGiven(t *testing.T) {
 }
 
 func TestReplaceRefusalsLeaveTheOldSheet(t *testing.T) {
-	sheet := redefine(t, sheetA(t, 100), func(d *anim.Definition) {
+	sheet := redefine(t, sheetA(t, 100), func(d *anim.SheetSpec) {
 		d.Slices = []anim.Slice{{Name: "hit", Keys: []anim.SliceKey{{Frame: 1}}}}
 	})
 	s := newStage(t, sheet)
 	anim.Play(s.World, s.e, sheet.MustClip("run"))
 	s.run(7)
 	before := s.Hash()
-	for want, change := range map[string]func(*anim.Definition){
-		"its image is 9x8 and was 8x8": func(d *anim.Definition) { d.Pages[0].Size.W = 9 },
-		`tag "run" is gone`:            func(d *anim.Definition) { d.Tags = d.Tags[1:] },
-		`slice "hit" is gone`:          func(d *anim.Definition) { d.Slices = nil },
-		`no sheet "other"`:             func(d *anim.Definition) { d.Name = "other" },
+	for want, change := range map[string]func(*anim.SheetSpec){
+		"its image is 9x8 and was 8x8": func(d *anim.SheetSpec) { d.Pages[0].Size.W = 9 },
+		`tag "run" is gone`:            func(d *anim.SheetSpec) { d.Tags = d.Tags[1:] },
+		`slice "hit" is gone`:          func(d *anim.SheetSpec) { d.Slices = nil },
+		`no sheet "other"`:             func(d *anim.SheetSpec) { d.Name = "other" },
 	} {
 		assert.ErrorContains(t, anim.Replace(s.Game(), redefine(t, sheet, change), s.World), want)
 	}
 	recording, err := replay.NewWriter(io.Discard, s.World)
 	require.NoError(t, err)
-	same := redefine(t, sheet, func(*anim.Definition) {})
+	same := redefine(t, sheet, func(*anim.SheetSpec) {})
 	assert.ErrorContains(t, anim.Replace(s.Game(), same, s.World), "a world is being recorded")
 
 	assert.Equal(t, before, s.Hash())

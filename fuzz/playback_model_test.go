@@ -26,7 +26,7 @@ type naiveClip struct {
 	finite    bool
 }
 
-func naiveClipOf(d anim.Definition, name string) naiveClip {
+func naiveClipOf(d anim.SheetSpec, name string) naiveClip {
 	tag := anim.Tag{From: 1, To: len(d.Frames)}
 	if i := slices.IndexFunc(d.Tags, func(t anim.Tag) bool { return t.Name == name }); i >= 0 {
 		tag = d.Tags[i]

@@ -34,8 +34,8 @@ func addRandomSeeds(f *testing.F) {
 	}
 }
 
-func playbackSheet(t *rapid.T) anim.Definition {
-	d := anim.Definition{Name: "s", Pages: []anim.Page{{Size: anim.Size{W: 1, H: 1}}}}
+func playbackSheet(t *rapid.T) anim.SheetSpec {
+	d := anim.SheetSpec{Name: "s", Pages: []anim.Page{{Size: anim.Size{W: 1, H: 1}}}}
 	durations := rapid.OneOf(
 		rapid.SampledFrom([]anim.Time{1, anim.Millisecond, anim.Second / 60, anim.Second / 30, 100 * anim.Millisecond, anim.MaxDuration}),
 		rapid.Map(rapid.Int64Range(1, 120), func(ms int64) anim.Time { return anim.Time(ms) * anim.Millisecond }),
@@ -59,7 +59,7 @@ type playbackRun struct {
 	w          *sim.World
 	e          sim.Entity
 	sheet      *anim.Sheet
-	definition anim.Definition
+	definition anim.SheetSpec
 	model      naivePlayer
 	// reloaded is true for the rest of a tick in which the sheet changed, when "entered" means nothing.
 	reloaded bool

@@ -69,7 +69,7 @@ func FuzzSheetFile(f *testing.F) {
 			require.Regexp(t, `^f\.json:`, err.Error())
 			return
 		}
-		d := file.Sheet.Definition()
+		d := file.Sheet.Spec()
 		require.Len(t, file.Images, len(d.Pages))
 		require.True(t, file.Cells >= 1 && file.Cells <= len(d.Frames))
 		for _, frame := range d.Frames {

@@ -69,7 +69,7 @@ func (r *Renderer) bind(sheet *anim.Sheet, pictures []Picture, areas []image.Rec
 	if sheet == nil {
 		return errors.New("cannot bind a nil sheet; check the error of the call that made it")
 	}
-	pages := sheet.Definition().Pages
+	pages := sheet.Spec().Pages
 	if len(pictures) != len(pages) {
 		return fmt.Errorf("sheet %q has %d pages and got %d pictures; give one for each", sheet.Name(), len(pages), len(pictures))
 	}
@@ -134,7 +134,7 @@ func (r *Renderer) bindingOf(sheet *anim.Sheet) *binding {
 	if b.sheet == sheet || b.pages == nil {
 		return b
 	}
-	definition := sheet.Definition()
+	definition := sheet.Spec()
 	b.sheet, b.frames = sheet, make([]boundFrame, len(definition.Frames))
 	for i := range definition.Frames {
 		f := &definition.Frames[i]
@@ -150,7 +150,7 @@ func (r *Renderer) bindingOf(sheet *anim.Sheet) *binding {
 
 func (r *Renderer) bindFromAssets(sheet *anim.Sheet) error {
 	var pictures []Picture
-	for _, p := range sheet.Definition().Pages {
+	for _, p := range sheet.Spec().Pages {
 		if r.options.Assets == nil || p.Image == "" {
 			return fmt.Errorf("sheet %q is not drawn: it has no picture; call Renderer.Bind", sheet.Name())
 		}
@@ -191,7 +191,7 @@ func (r *Renderer) UV(sheet *anim.Sheet, frame int) (UV, error) {
 		p := b.pages[f.Page]
 		stored, whole = stored.Add(p.origin.Sub(p.bounds.Min)), p.bounds.Size()
 	} else {
-		size := sheet.Definition().Pages[f.Page].Size
+		size := sheet.Spec().Pages[f.Page].Size
 		whole = image.Pt(int(size.W), int(size.H))
 	}
 	w, h := float64(whole.X), float64(whole.Y)

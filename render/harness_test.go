@@ -143,7 +143,7 @@ func must[T any](value T, err error) T {
 func vec(x, y int) fixed.Vec { return fixed.Vec{X: fixed.Int(x), Y: fixed.Int(y)} }
 
 func sheetOf(w, h int32, slices []anim.Slice, frames ...anim.Frame) *anim.Sheet {
-	return must(anim.NewSheet(anim.Definition{
+	return must(anim.NewSheet(anim.SheetSpec{
 		Name: "art", Pages: []anim.Page{{Image: "art.png", Size: anim.Size{W: w, H: h}}}, Frames: frames, Slices: slices, Lenient: true,
 	}))
 }

@@ -326,7 +326,7 @@ func TestDrawingLeavesTheHashUnchanged(t *testing.T) {
 	drawn, undrawn := must(d.Game.NewWorld(sim.Match{Seed: 7})), must(d.Game.NewWorld(sim.Match{Seed: 7}))
 	r, warnings := newRenderer()
 	for _, sheet := range anim.Sheets(drawn) {
-		size := sheet.Definition().Pages[0].Size
+		size := sheet.Spec().Pages[0].Size
 		require.NoError(t, r.Bind(sheet, picture(strings.Repeat(strings.Repeat("a", int(size.W))+" ", int(size.H)))))
 	}
 	left, right := d.NewOpponent(0, 1), d.NewOpponent(1, 2)

@@ -84,7 +84,7 @@ func (r *Renderer) Slice(sheet *anim.Sheet, name string, frame int) (Sprite, err
 
 // atlasSprites returns the sprite of every frame of a loaded sheet, which needs no binding.
 func atlasSprites(atlas *asset.Sheet) []Sprite {
-	definition := atlas.Sheet.Definition()
+	definition := atlas.Sheet.Spec()
 	pages := make([]page, len(definition.Pages))
 	for i := range min(len(pages), len(atlas.Pages)) {
 		pages[i] = page{picture: atlas.Pages[i], sheet: definition.Name, size: definition.Pages[i].Size}

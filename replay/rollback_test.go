@@ -52,7 +52,7 @@ func TestRollbackComparesThePlaybackHashToo(t *testing.T) {
 		}
 	})
 	before = testgame.World(t, g, 0)
-	d := anim.Sheets(before)[0].Definition()
+	d := anim.Sheets(before)[0].Spec()
 	d.Frames[0].Duration = anim.Millisecond
 	retimed, err := anim.NewSheet(d)
 	require.NoError(t, err)

@@ -70,7 +70,7 @@ func TestAChangedSetUpPartsAtTickZero(t *testing.T) {
 }
 
 func TestARetimedFrameIsNamedWithWhatEachSideShowed(t *testing.T) {
-	retimed := testgame.New(t, testgame.Options{Sheet: func(d *anim.Definition) {
+	retimed := testgame.New(t, testgame.Options{Sheet: func(d *anim.SheetSpec) {
 		if d.Name == "hero" {
 			d.Frames[1].Duration = 150 * anim.Millisecond
 		}
@@ -93,10 +93,10 @@ func TestChangesThatAlterNoTickAreListedAndPass(t *testing.T) {
 		return []anim.Slice{{Name: "hit", Keys: []anim.SliceKey{{Frame: 1}, {Frame: 7, Bounds: anim.Rect{W: w, H: 1}}}}}
 	}
 	was := testgame.New(t, testgame.Options{
-		Sheet:  func(d *anim.Definition) { d.Slices = hit(4) },
+		Sheet:  func(d *anim.SheetSpec) { d.Slices = hit(4) },
 		Define: func(g *testgame.Game) { g.Data("moves", []byte("a")) },
 	})
-	now := testgame.New(t, testgame.Options{Backwards: true, Sheet: func(d *anim.Definition) {
+	now := testgame.New(t, testgame.Options{Backwards: true, Sheet: func(d *anim.SheetSpec) {
 		if d.Name == "hero" {
 			d.Tags[0].Direction, d.Slices = anim.Reverse, hit(5)
 		}
@@ -114,7 +114,7 @@ func TestChangesThatAlterNoTickAreListedAndPass(t *testing.T) {
 }
 
 // withRows adds a table of 300 rows that update writes on every tick.
-func withRows[T any](t *testing.T, update func(row *T, tick int32), sheet func(*anim.Definition)) *sim.Game {
+func withRows[T any](t *testing.T, update func(row *T, tick int32), sheet func(*anim.SheetSpec)) *sim.Game {
 	return testgame.New(t, testgame.Options{Sheet: sheet, Define: func(g *testgame.Game) {
 		rows := sim.NewTable[T](g.Game, "meter")
 		g.Setup(func(w *sim.World, _ sim.Match) error {
@@ -155,7 +155,7 @@ func TestGoldensOutlastSchemaChanges(t *testing.T) {
 	assert.ErrorIs(t, err, replay.ErrIncompatible)
 	assert.ErrorContains(t, err, `field "meter.B" was removed, so only the playback hash was checked`)
 
-	_ = divergence(t, withRows(t, func(*shrunk, int32) {}, func(d *anim.Definition) { d.Frames[4].Duration = anim.Second }), file, 0)
+	_ = divergence(t, withRows(t, func(*shrunk, int32) {}, func(d *anim.SheetSpec) { d.Frames[4].Duration = anim.Second }), file, 0)
 }
 
 func TestAnotherGamesReplayIsRefused(t *testing.T) {

@@ -128,12 +128,12 @@ func TestWhatTheGameLacksIsRefusedByName(t *testing.T) {
 		want        string
 		saved, into testgame.Options
 	}{
-		{`sheet "hero" has no tag "jab"; its tags are "idle", "poke"`, plain, testgame.Options{Sheet: func(d *anim.Definition) {
+		{`sheet "hero" has no tag "jab"; its tags are "idle", "poke"`, plain, testgame.Options{Sheet: func(d *anim.SheetSpec) {
 			if d.Name == "hero" {
 				d.Tags[1].Name = "poke"
 			}
 		}}},
-		{`no sheet "spark"; those given to anim.Install are "flash", "hero"`, plain, testgame.Options{Sheet: func(d *anim.Definition) {
+		{`no sheet "spark"; those given to anim.Install are "flash", "hero"`, plain, testgame.Options{Sheet: func(d *anim.SheetSpec) {
 			if d.Name == "spark" {
 				d.Name = "flash"
 			}

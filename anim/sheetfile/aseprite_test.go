@@ -74,7 +74,7 @@ func TestFrames(t *testing.T) {
 
 			file := parse(t, aseprite(tt.members, `, "scale": 0.5`))
 
-			assert.Equal(t, want, file.Sheet.Definition().Frames[0])
+			assert.Equal(t, want, file.Sheet.Spec().Frames[0])
 			assertWarns(t, file, tt.warning)
 		})
 	}
@@ -117,7 +117,7 @@ func TestSlices(t *testing.T) {
 			{Frame: 10, Bounds: area, HasPivot: true, Pivot: anim.Point{X: 1, Y: 2}},
 		}},
 		{Name: "hit"},
-	}, file.Sheet.Definition().Slices)
+	}, file.Sheet.Spec().Slices)
 	assert.Equal(t, []sheetfile.UserData{{Text: "high", Color: "#ff0000ff", Properties: []byte(`{"damage":7}`)}, {}}, file.SliceData)
 	assertWarns(t, file, "not in rising frame order")
 }
@@ -138,7 +138,7 @@ func TestFramesAreNumberedAcrossPages(t *testing.T) {
 		{"image": "C:\\me\\p1.png", "size": {"w": 9, "h": 7}, "frames": {"x": {`+cell+`}}}]}`)
 
 	var got string
-	d := file.Sheet.Definition()
+	d := file.Sheet.Spec()
 	for _, frame := range d.Frames {
 		got += fmt.Sprint(frame.Name, frame.Page)
 	}

@@ -50,7 +50,7 @@ func TestAtlasGrids(t *testing.T) {
 
 			require.NoError(t, err)
 			require.Equal(t, tt.cells, file.Cells)
-			assert.Equal(t, tt.last, file.Sheet.Definition().Frames[tt.cells-1].Rect)
+			assert.Equal(t, tt.last, file.Sheet.Spec().Frames[tt.cells-1].Rect)
 			assert.Equal(t, []string{"art/a.png"}, file.Images)
 		})
 	}
@@ -85,7 +85,7 @@ func TestAtlasSequences(t *testing.T) {
 				assert.Equal(t, anim.Time(58_800_000), frame.Duration)
 			}
 			assert.Equal(t, tt.xs, xs)
-			assert.Equal(t, tt.loops, file.Sheet.Definition().Tags[0].Repeat == 0)
+			assert.Equal(t, tt.loops, file.Sheet.Spec().Tags[0].Repeat == 0)
 			assertWarns(t, file, tt.warning)
 		})
 	}
@@ -95,7 +95,7 @@ func TestAtlasFPSRoundsToFlicks(t *testing.T) {
 	file, err := withImage(t, played(`"frames": [0], "fps": 29.97, "next": "s"`))
 
 	require.NoError(t, err)
-	d := file.Sheet.Definition()
+	d := file.Sheet.Spec()
 	assert.Equal(t, anim.Time(23_543_544), d.Frames[3].Duration) // 705,600,000 / 29.97 = 23,543,543.54
 	assert.Equal(t, []anim.Tag{{Name: "s", From: 4, To: 4, Next: "s"}}, d.Tags)
 }

@@ -140,7 +140,7 @@ type importer struct {
 	doc           *jsondoc.Doc
 	dir           string
 	options       Options
-	definition    anim.Definition
+	definition    anim.SheetSpec
 	propertyBytes int
 }
 

@@ -18,7 +18,7 @@ func Snap(sheet *anim.Sheet, rate int) (*anim.Sheet, error) {
 	if err := core.CheckRate(rate); err != nil {
 		return nil, err
 	}
-	d := sheet.Definition()
+	d := sheet.Spec()
 	snap(d.Frames, rate)
 	return anim.NewSheet(d)
 }
@@ -51,7 +51,7 @@ type timingCheck struct {
 }
 
 func timingWarnings(sheet *anim.Sheet, rate int) []string {
-	d := sheet.Definition()
+	d := sheet.Spec()
 	c := timingCheck{frames: d.Frames, rate: rate, tick: anim.Second / anim.Time(rate)}
 	whole := true
 	for _, frame := range d.Frames {

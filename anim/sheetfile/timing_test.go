@@ -19,7 +19,7 @@ import (
 const tick = anim.Second / 60
 
 func timed(t require.TestingT, tags []anim.Tag, milliseconds ...int) *anim.Sheet {
-	d := anim.Definition{Name: "s", Pages: []anim.Page{{Size: anim.Size{W: 1, H: 1}}}, Tags: tags}
+	d := anim.SheetSpec{Name: "s", Pages: []anim.Page{{Size: anim.Size{W: 1, H: 1}}}, Tags: tags}
 	for _, ms := range milliseconds {
 		d.Frames = append(d.Frames, anim.Frame{Rect: anim.Rect{W: 1, H: 1}, Duration: anim.Time(ms) * anim.Millisecond})
 	}
@@ -33,12 +33,12 @@ func TestSnapRoundsToTheNearestTick(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, file.Warnings)
 	for i, want := range []anim.Time{5, 1, 1, 2, 4, 1, 60, 3932} {
-		assert.Equal(t, want*tick, file.Sheet.Definition().Frames[i].Duration)
+		assert.Equal(t, want*tick, file.Sheet.Spec().Frames[i].Duration)
 	}
 
 	half, err := sheetfile.Snap(timed(t, nil, 25), 60)
 	require.NoError(t, err)
-	assert.Equal(t, 2*tick, half.Definition().Frames[0].Duration)
+	assert.Equal(t, 2*tick, half.Spec().Frames[0].Duration)
 
 	_, err = sheetfile.Load(os.DirFS("testdata"), "made-durations.json", sheetfile.Options{Snap: true})
 	assert.ErrorContains(t, err, "set Options.Rate")

@@ -104,7 +104,7 @@ func TestGoldensReachEverything(t *testing.T) {
 		sheet, err := anim.FindSheet(m.w, "fighter")
 		require.NoError(t, err)
 		tags = nil
-		for _, tag := range sheet.Definition().Tags {
+		for _, tag := range sheet.Spec().Tags {
 			tags = append(tags, tag.Name)
 		}
 	}
@@ -137,7 +137,7 @@ func TestRetimingAnyFrameDivergesAGolden(t *testing.T) {
 		})
 	}
 	for _, sheet := range anim.Sheets(fighting(t, "").w) {
-		for i, frame := range sheet.Definition().Frames {
+		for i, frame := range sheet.Spec().Frames {
 			ticks := int(frame.Duration * duel.Rate / anim.Second)
 			if i == 0 {
 				require.False(t, diverges(t, sheet.Name(), 1, ticks), "the same length must still verify")

@@ -67,7 +67,7 @@ func TestPosesFitTheirSlices(t *testing.T) {
 		return float64(drawn) / float64(box.W*box.H)
 	}
 
-	definition := file.Sheet.Definition()
+	definition := file.Sheet.Spec()
 	for i, frame := range definition.Frames {
 		for _, slice := range definition.Slices {
 			if key, live := slice.KeyAt(i + 1); live && slice.Name != "origin" {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sameframe/sameframe/internal/check"
+	"github.com/sameframe/sameframe/internal/core"
 	"github.com/sameframe/sameframe/internal/protocol"
 	"github.com/sameframe/sameframe/internal/sheetreport"
 	"github.com/sameframe/sameframe/internal/snapfile"
@@ -74,6 +75,9 @@ type Sheet struct {
 
 // Run runs the verb.
 func (s *Sheet) Run(e *Env) error {
+	if err := core.CheckRate(s.Rate); err != nil {
+		return fmt.Errorf("--rate: %w", err)
+	}
 	return sheetreport.Print(e.Stdout, e.Stderr, s.File, sheetreport.Options{JSON: s.JSON, Snap: s.Snap, Rate: s.Rate})
 }
 

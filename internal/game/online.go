@@ -42,6 +42,8 @@ func (g *game) sessionOptions() (netplay.Options, error) {
 	return netplay.Options{
 		// Added lag widens the window, so that it is felt as lag and not as stalls.
 		Delay: &c.Delay, Window: new(8 + int(c.Lag/2/tickTime)), Timeout: c.Timeout,
+		// The confirmed world is what is drawn, so a guest should not wait a round trip for it.
+		Eager:  true,
 		Record: out, DesyncDir: out.dir, OnTick: g.announceResult,
 	}, nil
 }

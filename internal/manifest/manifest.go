@@ -83,13 +83,13 @@ func describe(g *core.Game, library core.Library) Manifest {
 	m := Manifest{Game: c.Name, Version: c.Version, Rate: c.Rate, Buttons: c.Buttons, Schema: g.Schema(), Data: g.Data()}
 	if l, ok := library.(interface{ Sheets() []*anim.Sheet }); ok {
 		for _, s := range l.Sheets() {
-			m.Sheets = append(m.Sheets, describeSheet(s.Definition()))
+			m.Sheets = append(m.Sheets, describeSheet(s.Spec()))
 		}
 	}
 	return m
 }
 
-func describeSheet(d anim.Definition) Sheet {
+func describeSheet(d anim.SheetSpec) Sheet {
 	s := Sheet{Name: d.Name}
 	for i, f := range d.Frames {
 		s.Durations = append(s.Durations, int64(f.Duration))

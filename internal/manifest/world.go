@@ -21,7 +21,7 @@ func (m *Manifest) Playback(image *core.Image) (*sim.World, error) {
 		if parts += sheetParts + len(s.Durations) + 2*len(s.Tags); parts > mostParts {
 			return nil, errors.New("the recorded sheets are too large to play")
 		}
-		d := anim.Definition{Name: s.Name, Pages: []anim.Page{{Size: anim.Size{W: 1, H: 1}}}}
+		d := anim.SheetSpec{Name: s.Name, Pages: []anim.Page{{Size: anim.Size{W: 1, H: 1}}}}
 		d.Frames = make([]anim.Frame, 0, len(s.Durations))
 		for _, duration := range s.Durations {
 			d.Frames = append(d.Frames, anim.Frame{Rect: anim.Rect{W: 1, H: 1}, Duration: anim.Time(duration)})

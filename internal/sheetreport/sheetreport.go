@@ -30,8 +30,8 @@ type report struct {
 	Options
 	path      string
 	format    sheetfile.Format
-	written   anim.Definition
-	played    anim.Definition
+	written   anim.SheetSpec
+	played    anim.SheetSpec
 	tick      anim.Time
 	timelines []timeline
 	warnings  []string
@@ -77,10 +77,10 @@ func newReport(path string, o Options) (*report, error) {
 	}
 	r := &report{
 		Options: o, path: say.Text(path), format: file.Format, warnings: file.Warnings,
-		written: file.Sheet.Definition(), tick: anim.Second / anim.Time(o.Rate),
+		written: file.Sheet.Spec(), tick: anim.Second / anim.Time(o.Rate),
 	}
 	if r.played = r.written; o.Snap {
-		r.played = sheet.Definition()
+		r.played = sheet.Spec()
 	}
 	for _, warning := range timing {
 		r.warnings = append(r.warnings, r.path+": "+warning)

@@ -42,7 +42,7 @@ type Options struct {
 	// Backwards defines sheets, tags and tables in the opposite order.
 	Backwards bool
 	// Sheet edits each sheet's definition.
-	Sheet func(*anim.Definition)
+	Sheet func(*anim.SheetSpec)
 	// Define adds to the game, after its own systems.
 	Define func(*Game)
 	Name   string
@@ -83,7 +83,7 @@ func New(t testing.TB, o Options) *Game {
 }
 
 func sheet(t testing.TB, name string, o Options, tags ...anim.Tag) *anim.Sheet {
-	d := anim.Definition{
+	d := anim.SheetSpec{
 		Name: name, Pages: []anim.Page{{Size: anim.Size{W: 8, H: 8}}}, Tags: tags,
 		Frames: slices.Repeat([]anim.Frame{{Rect: anim.Rect{W: 8, H: 8}}}, 8),
 	}

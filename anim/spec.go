@@ -137,8 +137,8 @@ func keyAt(keys []SliceKey, frame int) *SliceKey {
 	return &keys[low-1]
 }
 
-// Definition is a sheet as a list of rectangles.
-type Definition struct {
+// SheetSpec is a sheet as a list of rectangles.
+type SheetSpec struct {
 	Name   string
 	Pages  []Page
 	Frames []Frame
@@ -149,7 +149,7 @@ type Definition struct {
 	Lenient bool
 }
 
-func (d Definition) clone() Definition {
+func (d SheetSpec) clone() SheetSpec {
 	d.Pages, d.Frames, d.Tags, d.Slices = slices.Clone(d.Pages), slices.Clone(d.Frames), slices.Clone(d.Tags), slices.Clone(d.Slices)
 	for i := range d.Slices {
 		d.Slices[i].Keys = slices.Clone(d.Slices[i].Keys)
@@ -158,7 +158,7 @@ func (d Definition) clone() Definition {
 }
 
 // check refuses a bad definition and fills in the defaults of a good one.
-func (d *Definition) check() error {
+func (d *SheetSpec) check() error {
 	if err := core.CheckText(d.Name); err != nil {
 		return fmt.Errorf("its name %w", err)
 	}
@@ -200,7 +200,7 @@ func (d *Definition) check() error {
 	return nil
 }
 
-func (d *Definition) checkFrame(f *Frame) error {
+func (d *SheetSpec) checkFrame(f *Frame) error {
 	if f.Duration == 0 {
 		f.Duration = defaultDuration
 	}
@@ -228,7 +228,7 @@ func (d *Definition) checkFrame(f *Frame) error {
 	return nil
 }
 
-func (d *Definition) checkTag(t Tag) error {
+func (d *SheetSpec) checkTag(t Tag) error {
 	switch {
 	case t.From < 1 || t.From > t.To || t.To > len(d.Frames):
 		return fmt.Errorf("spans frames %d to %d; it must run upwards within 1 to %d", t.From, t.To, len(d.Frames))
@@ -240,7 +240,7 @@ func (d *Definition) checkTag(t Tag) error {
 	return nil
 }
 
-func (d *Definition) checkSlice(s Slice) error {
+func (d *SheetSpec) checkSlice(s Slice) error {
 	if len(s.Keys) == 0 && !d.Lenient {
 		return errors.New("has no keys; add at least one")
 	}
