@@ -32,6 +32,9 @@ func content(t *testing.T, name string, data []byte) []byte {
 }
 
 func TestCommittedArtIsWhatTheGeneratorMakes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("draws every picture")
+	}
 	const fix = "run go generate ./internal/game/art"
 	for name, data := range generate() {
 		committed, err := fs.ReadFile(art.Files(""), name)

@@ -51,6 +51,9 @@ func TestMain(m *testing.M) {
 
 func need(t *testing.T, tools ...string) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("drives the real binary, which is built without the race detector")
+	}
 	for _, tool := range tools {
 		if _, err := exec.LookPath(tool); err != nil && os.Getenv("SAMEFRAME_REQUIRE_TOOLS") == "1" {
 			t.Fatalf("%s is not installed, and SAMEFRAME_REQUIRE_TOOLS is set", tool)
