@@ -58,6 +58,12 @@ func prepare(dir string) (err error) {
 	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
+	// The tests run offline, in modules of their own that need every go.mod of the graph.
+	for _, fetch := range []string{"download", "graph"} {
+		if out, err := exec.Command("go", "mod", fetch).CombinedOutput(); err != nil {
+			return fmt.Errorf("%w: %s", err, out)
+		}
+	}
 	out, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOFLAGS").Output()
 	var settings map[string]string
 	if err = errors.Join(err, json.Unmarshal(out, &settings)); err != nil {

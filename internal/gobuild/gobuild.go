@@ -94,9 +94,12 @@ func locate(ctx context.Context, dir, pattern, scratch string, old *export) (*So
 	if err := old.mendReplacements(modules); err != nil {
 		return nil, err
 	}
-	s.env, s.flags = []string{"GOWORK=" + work}, []string{"-mod=readonly"}
+	s.flags = []string{"-mod=readonly"}
 	if exists(old.move(env.root()), "vendor", filepath.FromSlash(Module), "worker") {
-		s.env, s.flags = nil, []string{"-mod=vendor"}
+		s.flags = []string{"-mod=vendor"}
+	} else if env.GOWORK != "" || s.resolves(ctx, pattern, Module+"/worker") != nil {
+		// A workspace reads the whole module graph, which may need the network, so it comes second.
+		s.env = []string{"GOWORK=" + work}
 	}
 	home, err := s.find(ctx, pattern)
 	if err != nil {
@@ -108,11 +111,16 @@ func locate(ctx context.Context, dir, pattern, scratch string, old *export) (*So
 	if err := s.writeOverlay(home); err != nil {
 		return nil, err
 	}
-	_, err = s.goCommand(ctx, nil, "list", "-deps", "-tags", protocol.OfflineTag, Module+"/worker")
-	if err != nil {
+	if err := s.resolves(ctx, Module+"/worker"); err != nil {
 		return nil, s.hint(err, env)
 	}
 	return s, nil
+}
+
+// resolves returns an error unless the go command finds all that the packages import.
+func (s *Source) resolves(ctx context.Context, packages ...string) error {
+	_, err := s.goCommand(ctx, nil, "list", append([]string{"-deps", "--"}, packages...)...)
+	return err
 }
 
 func (s *Source) hint(err error, env goEnv) error {
