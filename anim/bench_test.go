@@ -95,14 +95,16 @@ func BenchmarkRatioIdleStep(b *testing.B) {
 }
 
 func BenchmarkRatioFrameOfLongTag(b *testing.B) {
-	ask := func(frames int) func() {
-		w, entities := crowd(b, randomSheet(b, 1, frames), 10_000)
-		return func() {
-			w.Step(0)
-			for _, e := range entities {
-				anim.FrameOf(w, e)
+	ratio.Sizes(b, func(b *testing.B, n int) {
+		ask := func(frames int) func() {
+			w, entities := crowd(b, randomSheet(b, 1, frames), n)
+			return func() {
+				w.Step(0)
+				for _, e := range entities {
+					anim.FrameOf(w, e)
+				}
 			}
 		}
-	}
-	ratio.AtMost(b, 3, ask(1000), ask(4))
+		ratio.AtMost(b, 3, ask(1000), ask(4))
+	})
 }

@@ -135,15 +135,12 @@ func BenchmarkRatioSessionOverhead(b *testing.B) {
 	})
 }
 
-const (
-	crowdSize     = 10_000
-	rollbackTicks = 8
-)
+const rollbackTicks = 8
 
 type body struct{ Position, Velocity fixed.Vec }
 
-// crowd is 10,000 animated entities and one system that moves them all.
-func crowd(b *testing.B) (*sim.Game, *sim.Table[body]) {
+// crowd is n animated entities and one system that moves them all.
+func crowd(b *testing.B, n int) (*sim.Game, *sim.Table[body]) {
 	sheet, err := anim.NewGrid("walker", anim.Grid{
 		ImageWidth: 256, ImageHeight: 32, FrameWidth: 32, FrameHeight: 32,
 		Duration: 100 * anim.Millisecond, Tags: []anim.Tag{{Name: "walk", From: 1, To: 8}},
@@ -153,7 +150,7 @@ func crowd(b *testing.B) (*sim.Game, *sim.Table[body]) {
 	anim.Install(g, sheet)
 	bodies := sim.NewTable[body](g, "body")
 	g.Setup(func(w *sim.World, _ sim.Match) error {
-		for range crowdSize {
+		for range n {
 			e := w.Spawn()
 			bodies.Set(w, e, body{Velocity: fixed.Vec{X: w.Rand().Between(0, fixed.Ratio(2, 1)), Y: w.Rand().Between(0, fixed.Ratio(2, 1))}})
 			anim.Play(w, e, sheet.MustClip("walk"))
@@ -170,9 +167,9 @@ func crowd(b *testing.B) (*sim.Game, *sim.Table[body]) {
 	return g, bodies
 }
 
-// rollingBack returns a tick of a real match in which both peers guess wrong on
-// every update, and run 8 ticks again. The guest is eager so that its rollbacks are as deep as the host's.
-func rollingBack(b *testing.B, g *sim.Game) func() {
+// onlineTick returns a tick of a real match. If wrong, both peers guess wrong on every update,
+// and run 8 ticks again. The guest is eager so that its rollbacks are as deep as the host's.
+func onlineTick(b *testing.B, g *sim.Game, wrong bool) func() {
 	network := netsim.New(1, netsim.Conditions{Latency: 9*period - period/4})
 	o := netplay.Options{Code: code, Delay: new(1), Window: new(12), Eager: true}
 	first, second := network.Endpoint("A"), network.Endpoint("B")
@@ -184,7 +181,9 @@ func rollingBack(b *testing.B, g *sim.Game) func() {
 		s.Predicted()
 		var input sim.Input
 		endpoint.Every(period, func() {
-			input++
+			if wrong {
+				input++
+			}
 			if _, err := s.Update(input); err != nil {
 				b.Fatal(err)
 			}
@@ -193,21 +192,27 @@ func rollingBack(b *testing.B, g *sim.Game) func() {
 	network.Run(10 * time.Second)
 	before := host.Stats().Resimulated + guest.Stats().Resimulated
 	network.Run(10 * period)
-	require.Equal(b, int64(2*10*(rollbackTicks-1)), host.Stats().Resimulated+guest.Stats().Resimulated-before,
+	var redone int64
+	if wrong {
+		redone = 2 * 10 * (rollbackTicks - 1)
+	}
+	require.Equal(b, redone, host.Stats().Resimulated+guest.Stats().Resimulated-before,
 		"the confirmed step is the first of the 8")
 	return func() { network.Run(period) }
 }
 
-// asGGPO is a tick of two peers that each load, then step, save and hash the 8 ticks and the new one.
-func asGGPO(b *testing.B, g *sim.Game, load, save func(w *sim.World, slot int)) func() {
+// asGGPO is a tick of two peers that each load, then step, save and hash the ticks redone and the new one.
+func asGGPO(b *testing.B, g *sim.Game, redone int, load, save func(w *sim.World, slot int)) func() {
 	w, err := g.NewWorld(sim.Match{})
 	require.NoError(b, err)
 	save(w, 0)
 	slot := 0
 	return func() {
 		for range 2 {
-			load(w, slot)
-			for i := range rollbackTicks + 1 {
+			if redone > 0 {
+				load(w, slot)
+			}
+			for i := range redone + 1 {
 				w.Step(0, sim.Input(i))
 				save(w, (slot+1+i)%ggpoSlots)
 				w.Hash()
@@ -220,16 +225,35 @@ func asGGPO(b *testing.B, g *sim.Game, load, save func(w *sim.World, slot int)) 
 
 const ggpoSlots = 10
 
-func BenchmarkRatioRollbackAgainstSavingEveryTick(b *testing.B) {
-	g, _ := crowd(b)
+func savingCopies(b *testing.B, g *sim.Game, redone int) func() {
 	var slots [ggpoSlots]*sim.World
-	baseline := asGGPO(b, g, func(w *sim.World, slot int) { w.CopyFrom(slots[slot]) }, func(w *sim.World, slot int) {
+	return asGGPO(b, g, redone, func(w *sim.World, slot int) { w.CopyFrom(slots[slot]) }, func(w *sim.World, slot int) {
 		if slots[slot] == nil {
 			slots[slot] = w.Clone()
 		}
 		slots[slot].CopyFrom(w)
 	})
-	ratio.Faster(b, 4, rollingBack(b, g), baseline)
+}
+
+func BenchmarkRatioRollbackAgainstSavingEveryTick(b *testing.B) {
+	ratio.Sizes(b, func(b *testing.B, n int) {
+		g, _ := crowd(b, n)
+		ratio.Faster(b, 4, onlineTick(b, g, true), savingCopies(b, g, rollbackTicks))
+	})
+}
+
+// BenchmarkRatioRightGuessesInAHeavyGame is where two worlds lose: with no
+// rollback every tick is still stepped twice, and here stepping is most of the cost.
+func BenchmarkRatioRightGuessesInAHeavyGame(b *testing.B) {
+	g, bodies := crowd(b, 1000)
+	g.System("steer", func(w *sim.World) {
+		for _, row := range bodies.All(w) {
+			for range 8 {
+				row.Velocity = fixed.Vec{X: fixed.One}.Rotate(row.Velocity.Angle() + fixed.Half)
+			}
+		}
+	})
+	ratio.Cost(b, onlineTick(b, g, false), savingCopies(b, g, 0))
 }
 
 // plainEntity has the fields of a body and a playback row, as a game without this library would hold them.
@@ -243,19 +267,21 @@ type plainEntity struct {
 }
 
 func BenchmarkRatioRollbackAgainstMsgpack(b *testing.B) {
-	g, bodies := crowd(b)
-	var slots [ggpoSlots][]byte
-	var state []plainEntity
-	baseline := asGGPO(b, g, func(_ *sim.World, slot int) {
-		require.NoError(b, msgpack.Unmarshal(slots[slot], &state))
-	}, func(w *sim.World, slot int) {
-		state = state[:0]
-		for _, row := range bodies.All(w) {
-			state = append(state, plainEntity{ID: uint64(len(state)), Body: *row})
-		}
-		var err error
-		slots[slot], err = msgpack.Marshal(state)
-		require.NoError(b, err)
+	ratio.Sizes(b, func(b *testing.B, n int) {
+		g, bodies := crowd(b, n)
+		var slots [ggpoSlots][]byte
+		var state []plainEntity
+		baseline := asGGPO(b, g, rollbackTicks, func(_ *sim.World, slot int) {
+			require.NoError(b, msgpack.Unmarshal(slots[slot], &state))
+		}, func(w *sim.World, slot int) {
+			state = state[:0]
+			for _, row := range bodies.All(w) {
+				state = append(state, plainEntity{ID: uint64(len(state)), Body: *row})
+			}
+			var err error
+			slots[slot], err = msgpack.Marshal(state)
+			require.NoError(b, err)
+		})
+		ratio.Faster(b, 100, onlineTick(b, g, true), baseline)
 	})
-	ratio.Faster(b, 100, rollingBack(b, g), baseline)
 }

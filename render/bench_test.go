@@ -21,7 +21,7 @@ import (
 	"github.com/sameframe/sameframe/sim/fixed"
 )
 
-// crowd is 10,000 animated sprites of one sheet, all in sight, and two ways to draw them.
+// crowd is many animated sprites of one sheet, all in sight, and two ways to draw them.
 type crowd struct {
 	screen   *ebiten.Image
 	renderer *render.Renderer
@@ -32,7 +32,7 @@ type crowd struct {
 	pixel  []byte
 }
 
-func newCrowd(tb testing.TB) *crowd {
+func newCrowd(tb testing.TB, n int) *crowd {
 	const cell, cells, side = 4, 16, 256
 	random := rand.New(rand.NewPCG(1, 2))
 	pixels := image.NewNRGBA(image.Rect(0, 0, cell*cells, cell))
@@ -47,7 +47,7 @@ func newCrowd(tb testing.TB) *crowd {
 	sheet := must(anim.NewGrid("crowd", anim.Grid{ImageWidth: cell * cells, ImageHeight: cell, FrameWidth: cell, FrameHeight: cell}))
 	c := &crowd{screen: ebiten.NewImage(side, side), renderer: render.New(render.Options{}), world: worldOf(sheet), pixel: make([]byte, 4*side*side)}
 	require.NoError(tb, c.renderer.Bind(sheet, asset.Of[image.Image]("crowd", texture)))
-	for range 10_000 {
+	for range n {
 		x, y, frame := random.IntN(side), 1+random.IntN(side), 1+random.IntN(cells)
 		show(c.world, sheet, frame, anim.Placement{At: vec(x, y), Pivot: anim.Pivot{At: fixed.Vec{X: fixed.Half, Y: fixed.One}}})
 		c.frames, c.at = append(c.frames, cut[frame%cells]), append(c.at, [2]float64{float64(x - cell/2), float64(y - cell)})
@@ -97,7 +97,7 @@ func (c *crowd) allocations(draw func(), opened bool) uint64 {
 }
 
 func TestCrowdMatchesDrawImageAndAllocatesNothing(t *testing.T) {
-	c := newCrowd(t)
+	c := newCrowd(t, 10_000)
 	c.byHand()
 	c.finish()
 	want := slices.Clone(c.pixel)
@@ -115,13 +115,15 @@ func TestCrowdMatchesDrawImageAndAllocatesNothing(t *testing.T) {
 // BenchmarkRatioSprites times the drawing calls alone. Package ratio cannot leave
 // the driver's work out, and without that work the queue would grow without end.
 func BenchmarkRatioSprites(b *testing.B) {
-	c := newCrowd(b)
-	c.compare(b, c.ours)
-	b.ReportMetric(1, "at-most")
+	ratio.Sizes(b, func(b *testing.B, n int) {
+		c := newCrowd(b, n)
+		c.compare(b, c.ours)
+		b.ReportMetric(1, "at-most")
+	})
 }
 
 func BenchmarkStyledSprites(b *testing.B) {
-	c := newCrowd(b)
+	c := newCrowd(b, 10_000)
 	c.compare(b, c.styled)
 }
 
@@ -146,6 +148,6 @@ func (c *crowd) compare(b *testing.B, subject func()) {
 
 // BenchmarkSpritesWithDriver includes the driver's work, and the allocations of reading the pixels back.
 func BenchmarkSpritesWithDriver(b *testing.B) {
-	c := newCrowd(b)
+	c := newCrowd(b, 10_000)
 	ratio.AtMost(b, 1, func() { c.ours(); c.finish() }, func() { c.byHand(); c.finish() })
 }

@@ -7,7 +7,7 @@ scripts/install-packages.sh
 
 mapfile -t packages < <(grep -rl --include='*_test.go' '^func BenchmarkRatio' . | xargs -n1 dirname | sort -u)
 xvfb-run -a go test -p 1 -run '^$' -bench "^BenchmarkRatio.*${1:-}" -benchtime "${BENCHTIME:-1s}" "${packages[@]}" | awk '
-  BEGIN { row = "%-34s %9s %16s %12s %12s %7s  %s\n"; printf row, "benchmark", "ratio", "target", "ns", "baseline ns", "allocs", "" }
+  BEGIN { row = "%-40s %9s %16s %12s %12s %7s  %s\n"; printf row, "benchmark", "ratio", "target", "ns", "baseline ns", "allocs", "" }
   /^(--- )?FAIL|^panic/ { print; next }
   /^BenchmarkRatio/ && / ratio/ {
     split("", m)
@@ -16,7 +16,9 @@ xvfb-run -a go test -p 1 -run '^$' -bench "^BenchmarkRatio.*${1:-}" -benchtime "
     if ("at-most" in m) { target = "at most " m["at-most"] + 0 "x"; missed = m["ratio"] > m["at-most"] + 0 }
     else { target = m["at-least"] + 0 "x faster"; missed = m["ratio"] < m["at-least"] + 0 }
     # Targets are set for 10,000 entities; the other sizes show how the cost scales.
-    if (name ~ /\/(100|100000)$/) { target = "-"; missed = 0 }
-    printf row, name, sprintf("%.2fx", m["ratio"]), target, sprintf("%.0f", m["ns/op"]), sprintf("%.0f", m["baseline-ns"]), m["allocs"] + 0, missed ? "MISSED" : ""
+    if (name ~ /\/(100|100000)$/ || !("at-most" in m || "at-least" in m)) { target = "-"; missed = 0 }
+    unit = "x"
+    if (name ~ /Bytes/) { unit = ""; sub(/x$/, "", target) }
+    printf row, name, sprintf("%.2f%s", m["ratio"], unit), target, sprintf("%.0f", m["ns/op"]), sprintf("%.0f", m["baseline-ns"]), m["allocs"] + 0, missed ? "MISSED" : ""
     fflush()
   }'

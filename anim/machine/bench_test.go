@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	crowd     = 1000
 	crowdLoop = 120
 	frameTime = 100 * anim.Millisecond
 )
@@ -38,8 +37,8 @@ func spawnCrowd(t testing.TB, g *sim.Game, knights []sim.Entity, start func(*sim
 	return w
 }
 
-func machineCrowd(t testing.TB) (*sim.World, *sim.Event[machine.Event]) {
-	g, knights := knightGame(t), make([]sim.Entity, crowd)
+func machineCrowd(t testing.TB, n int) (*sim.World, *sim.Event[machine.Event]) {
+	g, knights := knightGame(t), make([]sim.Entity, n)
 	m, err := machine.New(g, knightSpec())
 	require.NoError(t, err)
 	pace, attack, struck := m.MustNumber("pace"), m.MustTrigger("attack"), m.MustTrigger("struck")
@@ -77,8 +76,8 @@ type switchRow struct {
 
 // switchCrowd is the knight as a switch, with the same duties: it honours
 // hitstop, plays the clips and emits the same events.
-func switchCrowd(t testing.TB) (*sim.World, *sim.Event[machine.Event]) {
-	g, knights, sheet := knightGame(t), make([]sim.Entity, crowd), knightSheet(t)
+func switchCrowd(t testing.TB, n int) (*sim.World, *sim.Event[machine.Event]) {
+	g, knights, sheet := knightGame(t), make([]sim.Entity, n), knightSheet(t)
 	rows, events := sim.NewTable[switchRow](g, "knight"), sim.NewEvent[machine.Event](g, "event")
 	var clips [4]anim.Clip
 	var states [4]machine.State
@@ -163,8 +162,8 @@ func switchCrowd(t testing.TB) (*sim.World, *sim.Event[machine.Event]) {
 }
 
 func TestTheSwitchIsTheSameGraph(t *testing.T) {
-	ours, ourEvents := machineCrowd(t)
-	theirs, theirEvents := switchCrowd(t)
+	ours, ourEvents := machineCrowd(t, 1000)
+	theirs, theirEvents := switchCrowd(t, 1000)
 	byEntity := func(events []machine.Event) map[sim.Entity][]machine.Event {
 		grouped := map[sim.Entity][]machine.Event{}
 		for _, event := range events {
@@ -181,7 +180,9 @@ func TestTheSwitchIsTheSameGraph(t *testing.T) {
 }
 
 func BenchmarkRatioMachineUpdate(b *testing.B) {
-	ours, _ := machineCrowd(b)
-	theirs, _ := switchCrowd(b)
-	ratio.AtMost(b, 3, func() { ours.Step(0) }, func() { theirs.Step(0) })
+	ratio.Sizes(b, func(b *testing.B, n int) {
+		ours, _ := machineCrowd(b, n)
+		theirs, _ := switchCrowd(b, n)
+		ratio.AtMost(b, 3, func() { ours.Step(0) }, func() { theirs.Step(0) })
+	})
 }

@@ -18,9 +18,15 @@ const batch = 500 * time.Microsecond
 // AtMost reports subject's time as a multiple of baseline's, beside the target.
 func AtMost(b *testing.B, target float64, subject, baseline func()) {
 	b.Helper()
+	Cost(b, subject, baseline)
+	b.ReportMetric(target, "at-most")
+}
+
+// Cost is [AtMost] with no target.
+func Cost(b *testing.B, subject, baseline func()) {
+	b.Helper()
 	ours, theirs := measure(b, subject, baseline)
 	b.ReportMetric(ours/theirs, "ratio")
-	b.ReportMetric(target, "at-most")
 }
 
 // Faster reports how many times faster than baseline subject is, beside the target.
