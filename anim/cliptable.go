@@ -48,7 +48,7 @@ func newClipTable(sheets []*Sheet) clipTable {
 func (c *clipTable) fill(sheets []*Sheet) (collisions int) {
 	for _, s := range sheets {
 		for i := range s.timelines {
-			at := c.home(s.timelines[i].clip)
+			at := c.home(s.timelines[i].clip.key())
 			for ; c.slots[at] != nil; at = (at + 1) & (len(c.slots) - 1) {
 				collisions++
 			}
@@ -58,13 +58,13 @@ func (c *clipTable) fill(sheets []*Sheet) (collisions int) {
 	return collisions
 }
 
-func (c *clipTable) home(clip Clip) int {
-	return int((uint64(clip.Tag)<<32 | uint64(clip.Sheet)) * c.multiplier >> (c.shift & 63))
-}
+func (c Clip) key() uint64 { return uint64(c.Sheet) | uint64(c.Tag)<<32 }
+
+func (c *clipTable) home(key uint64) int { return int(key * c.multiplier >> (c.shift & 63)) }
 
 // find returns nil for an unknown clip.
 func (c *clipTable) find(clip Clip) *Timeline {
-	for at := c.home(clip); ; at = (at + 1) & (len(c.slots) - 1) {
+	for at := c.home(clip.key()); ; at = (at + 1) & (len(c.slots) - 1) {
 		if t := c.slots[at]; t == nil || t.clip == clip {
 			return t
 		}

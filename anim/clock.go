@@ -11,8 +11,9 @@ import (
 type clock struct {
 	// ends[f] is when frame f ends and frame f+1 starts. ends[0] is 0.
 	ends []Time
-	// buckets[t>>shift] is the frame in which that stretch of time begins.
-	buckets []int32
+	// (buckets[t>>shift] + t) >> shift is the frame at t. The sum carries just where
+	// the frame changes, so there is no branch for random phases to mispredict.
+	buckets []Time
 	shift   uint8
 	// exact is true if no bucket holds more than one frame change.
 	exact bool
@@ -28,26 +29,26 @@ func newClock(frames []Frame) clock {
 	total := c.ends[len(frames)]
 	// A bucket no longer than the shortest frame holds at most one frame change.
 	c.shift = uint8(bits.Len64(uint64(shortest)) - 1)
-	for total>>c.shift > Time(max(1024, 16*len(frames))) {
+	for total>>c.shift > Time(max(1024, 8*len(frames))) {
 		c.shift++
 	}
 	c.exact = 1<<c.shift <= shortest
-	c.buckets = make([]int32, (total-1)>>c.shift+1)
-	frame := int32(1)
+	c.buckets = make([]Time, (total-1)>>c.shift+1)
+	frame, width := 1, Time(1)<<c.shift
 	for i := range c.buckets {
-		for c.ends[frame] <= Time(i)<<c.shift {
+		start := Time(i) * width
+		for c.ends[frame] <= start {
 			frame++
 		}
-		c.buckets[i] = frame
+		c.buckets[i] = Time(frame+1)*width - min(c.ends[frame], start+width)
 	}
 	return c
 }
 
 // near returns the frame at t, unless durations are so uneven that it is a later one.
 func (c *clock) near(t Time) int {
-	frame := int(c.buckets[t>>(c.shift&63)])
-	// The sign bit steps forward without a branch that random phases would mispredict.
-	return frame + int(uint64(c.ends[frame]-1-t)>>63)
+	shift := c.shift & 63
+	return int((c.buckets[t>>shift] + t) >> shift)
 }
 
 func (c *clock) frameAt(t Time) int {
@@ -60,8 +61,8 @@ func (c *clock) frameAt(t Time) int {
 
 func (c *clock) search(from int, t Time) int {
 	to := len(c.ends)
-	if next := int(t>>c.shift) + 1; next < len(c.buckets) {
-		to = int(c.buckets[next])
+	if next := t>>c.shift + 1; next < Time(len(c.buckets)) {
+		to = c.near(next << c.shift)
 	}
 	skipped, _ := slices.BinarySearch(c.ends[from:to], t+1)
 	return from + skipped

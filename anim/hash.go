@@ -2,7 +2,6 @@ package anim
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -23,37 +22,42 @@ func Hash(w *sim.World) uint64 {
 	}
 	scratch, digests := (*core.World)(w).Buffers()
 	all := (*core.Table[playback])(l.playbacks).In((*core.World)(w)).Living()
-	if need := min(len(all.Rows), core.BlockRows) * shownSize; len(*scratch) < need {
-		*scratch = slices.Grow(*scratch, 2*need)[:2*need]
+	if need := (min(len(all.Rows), core.BlockRows) + batchRows) * shownSize; len(*scratch) < need {
+		*scratch = make([]byte, 2*need)
 	}
 	*digests = (*digests)[:0]
 	for from := 0; from < len(all.Rows); from += core.BlockRows {
 		to := min(from+core.BlockRows, len(all.Rows))
-		block := (*scratch)[:(to-from)*shownSize]
-		l.writeShown(block, all.Owners[from:to], all.Rows[from:to], w.Tick())
-		*digests = binary.LittleEndian.AppendUint64(*digests, xxh3.Hash(block))
+		l.writeShown(*scratch, all.Owners[from:to], all.Rows[from:to], w.Tick())
+		*digests = binary.LittleEndian.AppendUint64(*digests, xxh3.Hash((*scratch)[:(to-from)*shownSize]))
 	}
 	return xxh3.Hash(*digests)
 }
 
+const batchRows = 32
+
 // batch is the times of some rows. Finding all the times, then all the frames,
 // lets the processor work on several rows at once.
-type batch [32]struct {
+type batch [batchRows]struct {
 	timeline *Timeline
 	time     Time
 }
 
+// batchBytes has a fixed size, which spares the bounds checks.
+type batchBytes [batchRows * shownSize]byte
+
+// writeShown needs room in block for a whole number of batches.
 func (l *library) writeShown(block []byte, owners []core.Entity, rows []playback, now sim.Tick) {
 	var b batch
 	for len(rows) > 0 {
-		n := min(len(rows), len(b))
+		n, out := min(len(rows), batchRows), (*batchBytes)(block)
 		for i := l.timeLooping(&b, rows[:n], 0, now); i < n; i = l.timeLooping(&b, rows[:n], i+1, now) {
 			c := l.cursor(&rows[i], now)
 			b[i].timeline = c.timeline
 			b[i].time, _ = c.at(now)
 		}
-		for i := b.writeSimple(block, owners[:n], 0); i < n; i = b.writeSimple(block, owners[:n], i+1) {
-			putShown(block, i, owners[i], b[i].timeline.FrameAt(b[i].time), b[i].time)
+		for i := b.writeDirect(out, owners[:n], 0); i < n; i = b.writeDirect(out, owners[:n], i+1) {
+			out.put(uint(i), owners[i], b[i].timeline.FrameAt(b[i].time), b[i].time)
 		}
 		block, owners, rows = block[n*shownSize:], owners[n:], rows[n:]
 	}
@@ -62,37 +66,39 @@ func (l *library) writeShown(block []byte, owners []core.Entity, rows []playback
 // timeLooping fills in rows for as long as they are simply looping, and returns
 // where it stopped. It calls nothing, so its values stay in registers.
 func (l *library) timeLooping(b *batch, rows []playback, from int, now sim.Tick) int {
-	for i := from; i < len(rows); i++ {
+	for i := uint(from); i < uint(len(rows)); i++ {
 		row := &rows[i]
-		t := l.clips.slots[l.clips.home(row.Clip)]
-		if t.clip != row.Clip || !row.Loop || row.Paused || row.Done || t.finite || row.Thaw > now {
-			return i
+		key := row.Clip.key()
+		t := l.clips.slots[l.clips.home(key)]
+		if t.loopKey != key || !row.Loop || row.Paused || row.Done || row.Thaw > now {
+			return int(i)
 		}
 		step := l.tickLength
-		if row.Speed != (Speed{1, 1}) {
+		if row.Speed.num != 1 || row.Speed.den != 1 {
 			if step = row.Speed.Scale(step); step > maxCycle/Time(sim.MaxTick) {
-				return i
+				return int(i)
 			}
 		}
-		b[i].timeline, b[i].time = t, t.wrap(row.Phase+Time(now-max(row.Anchor, row.Thaw))*step)
+		slot := &b[i%batchRows]
+		slot.timeline, slot.time = t, t.wrap(row.Phase+Time(now-max(row.Anchor, row.Thaw))*step)
 	}
 	return len(rows)
 }
 
-// writeSimple is to frames what timeLooping is to times.
-func (b *batch) writeSimple(block []byte, owners []core.Entity, from int) int {
-	for i := from; i < len(owners); i++ {
-		t, time := b[i].timeline, b[i].time
-		if time >= min(t.period, t.cycle) || !t.clock.exact {
-			return i
+// writeDirect is to frames what timeLooping is to times.
+func (b *batch) writeDirect(out *batchBytes, owners []core.Entity, from int) int {
+	for i := uint(from); i < uint(len(owners)); i++ {
+		t, time := b[i%batchRows].timeline, b[i%batchRows].time
+		if time >= t.direct {
+			return int(i)
 		}
-		putShown(block, i, owners[i], t.clock.near(t.onSheet(time)), time)
+		out.put(i, owners[i], t.clock.near(t.onSheet(time)), time)
 	}
 	return len(owners)
 }
 
-func putShown(block []byte, i int, e core.Entity, frame int, time Time) {
-	out := block[i*shownSize : i*shownSize+shownSize : i*shownSize+shownSize]
+func (b *batchBytes) put(i uint, e core.Entity, frame int, time Time) {
+	out := (*[shownSize]byte)(b[i%batchRows*shownSize:])
 	binary.LittleEndian.PutUint64(out[0:], e.Bits())
 	binary.LittleEndian.PutUint32(out[8:], uint32(frame))
 	binary.LittleEndian.PutUint64(out[12:], uint64(time))

@@ -27,6 +27,10 @@ type Timeline struct {
 	// finite is true for a tag with a repeat count, which never loops.
 	finite bool
 	clock  clock
+	// For the playback hash's fast paths, loopKey is the clip's key if it can loop,
+	// and direct the time below which one look-up gives the frame.
+	loopKey uint64
+	direct  Time
 
 	// span is the frames in the tag, and steps the positions in one period.
 	span, steps, positions int
@@ -64,6 +68,12 @@ func (t *Timeline) plan(s *Sheet, c clock, tag *Tag) error {
 	}
 	t.positions = int(positions)
 	t.cycle = t.start(t.positions)
+	if !t.finite {
+		t.loopKey = t.clip.key()
+	}
+	if c.exact {
+		t.direct = min(t.period, t.cycle)
+	}
 	return nil
 }
 

@@ -14,7 +14,7 @@ xvfb-run -a go test -p 1 -run '^$' -bench "^BenchmarkRatio.*${1:-}" -benchtime "
     for (i = 3; i < NF; i += 2) m[$(i + 1)] = $i
     name = $1; sub(/^BenchmarkRatio/, "", name); sub(/-[0-9]+$/, "", name)
     if ("at-most" in m) { target = "at most " m["at-most"] + 0 "x"; missed = m["ratio"] > m["at-most"] + 0 }
-    else { target = m["at-least"] + 0 "x faster"; missed = m["ratio"] < m["at-least"] + 0 }
+    else if ("at-least" in m) { target = m["at-least"] + 0 "x faster"; missed = m["ratio"] < m["at-least"] + 0 }
     # Targets are set for 10,000 entities; the other sizes show how the cost scales.
     if (name ~ /\/(100|100000)$/ || !("at-most" in m || "at-least" in m)) { target = "-"; missed = 0 }
     unit = "x"

@@ -15,6 +15,9 @@ import (
 	"github.com/sameframe/sameframe/sim"
 )
 
+// ballast is never touched, so it takes address space only.
+const ballast = 8 << 20
+
 type server struct {
 	define func() (*sim.Game, error)
 	in     *bufio.Reader
@@ -30,6 +33,8 @@ type server struct {
 func Serve(define func() (*sim.Game, error), in io.Reader, out io.Writer) error {
 	s := &server{define: define, in: bufio.NewReaderSize(in, 64<<10), out: out}
 	s.pulse.send = s.send
+	// With only a game's tiny heap, the collector would run for every replay and hold up the other jobs.
+	defer runtime.KeepAlive(make([]byte, ballast))
 	defer s.pulse.watchdog()()
 	s.send(protocol.Message{Hello: &protocol.Hello{Version: protocol.Version, OS: runtime.GOOS, Arch: runtime.GOARCH}})
 	for {
