@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -203,7 +202,7 @@ func spellDuration(flicks int64) string {
 	}
 	// Snapped durations are thirds of a millisecond, which read better as decimals.
 	thousandths := flicks * 10 / int64(anim.Millisecond/100)
-	return strings.TrimRight(fmt.Sprintf("%d.%03d", thousandths/1000, thousandths%1000), "0") + "ms"
+	return fmt.Sprintf("%d.%03dms", thousandths/1000, thousandths%1000)
 }
 
 func (s Sheet) tagsOf(frame int) string {
