@@ -64,7 +64,8 @@ func (t *Timeline) plan(s *Sheet, c clock, tag *Tag) error {
 		positions = int64(tag.Repeat) * int64(t.span)
 	}
 	if positions > maxPositions || Time(positions)/Time(t.steps) >= maxCycle/t.period {
-		return fmt.Errorf("tag %q is too long with %d repeats; lower the count", tag.Name, tag.Repeat)
+		return fmt.Errorf("tag %q is too long with %d repeats; lower the count, as the limit is %d positions and %d seconds",
+			tag.Name, tag.Repeat, maxPositions, int64(maxCycle/Second))
 	}
 	t.positions = int(positions)
 	t.cycle = t.start(t.positions)

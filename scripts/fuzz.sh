@@ -4,8 +4,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+targets=$(go test -list '^Fuzz' ./fuzz | grep '^Fuzz' | grep -E "${2:-.}") || { echo "no fuzz target matches" >&2; exit 1; }
 failed=()
-for target in $(go test -list '^Fuzz' ./fuzz | grep '^Fuzz' | grep -E "${2:-.}"); do
+for target in $targets; do
   echo "== $target"
   go test -run '^$' -fuzz "^$target\$" -fuzztime "${1:-2m}" -fuzzminimizetime 2s ./fuzz | tail -n 20 | grep -v '^fuzz: elapsed' || failed+=("$target")
 done
