@@ -39,7 +39,7 @@ func Place(w *sim.World, e sim.Entity, p Placement) {
 
 // Attach makes an entity follow the point of another's slice, frame by frame.
 // local.At is an offset from that point. When the parent is mirrored, so are the
-// offset and the entity. It panics on a cycle, or a chain more than 64 deep.
+// offset and the entity. It panics on a cycle, or more than 64 entities above e.
 func Attach(w *sim.World, e, parent sim.Entity, slice sim.Name, local Placement) {
 	(*core.World)(w).Edit("anim.Attach")
 	l := needLibrary(w)
