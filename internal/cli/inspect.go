@@ -12,7 +12,6 @@ import (
 	"github.com/sameframe/sameframe/internal/protocol"
 	"github.com/sameframe/sameframe/internal/record"
 	"github.com/sameframe/sameframe/internal/replayfile"
-	"github.com/sameframe/sameframe/internal/report"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/script"
 	"github.com/sameframe/sameframe/internal/snapfile"
@@ -199,7 +198,7 @@ func (i *Inspect) header(e *Env, r *replayfile.Reader) error {
 func (s *summary) print(out io.Writer) {
 	line := func(label, text string) { fmt.Fprintf(out, "%-9s %s\n", label, say.Text(text)) }
 	line("game", fmt.Sprintf("%s, version %q, %d ticks a second", s.Game, s.Version, s.Rate))
-	length := fmt.Sprintf("%s (%s)", say.Count(s.Ticks, "tick"), report.Clock(s.Ticks, s.Rate))
+	length := fmt.Sprintf("%s (%s)", say.Count(s.Ticks, "tick"), say.Clock(s.Ticks, s.Rate))
 	if s.FromSnapshot {
 		length += fmt.Sprintf(", from a snapshot of tick %d", s.Start)
 	}

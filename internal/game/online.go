@@ -12,7 +12,7 @@ import (
 
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/internal/game/launch"
-	"github.com/sameframe/sameframe/internal/report"
+	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/render"
@@ -72,7 +72,7 @@ func (g *game) openHost() (mode, error) {
 	if err != nil {
 		return nil, err
 	}
-	invitation := fmt.Sprintf("game join %s %s", reachable(socket.Addr()), report.Quote(session.Code()))
+	invitation := fmt.Sprintf("game join %s %s", reachable(socket.Addr()), say.Quote(session.Code()))
 	g.print("Hosting on %v. The others run:\n  %s", socket.Addr(), invitation)
 	o := g.newOnline(session, soloSeat())
 	o.lobby = []string{"Waiting for players", "The others run this, which is also in the terminal:", invitation}

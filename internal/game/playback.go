@@ -9,7 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/sameframe/sameframe/examples/duel"
-	"github.com/sameframe/sameframe/internal/report"
+	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/render"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
@@ -41,7 +41,7 @@ func (g *game) openReplay() (mode, error) {
 	match := render.Replay(player)
 	if damage := player.Damage(); damage != nil {
 		match.Paused = true
-		g.fail(errors.Join(fmt.Errorf("%q: %w", path, damage), fmt.Errorf("it plays as far as %s", report.Clock(player.End(), duel.Rate))))
+		g.fail(errors.Join(fmt.Errorf("%q: %w", path, damage), fmt.Errorf("it plays as far as %s", say.Clock(player.End(), duel.Rate))))
 	}
 	return &playback{match: match}, nil
 }
@@ -100,7 +100,7 @@ func (b *playback) draw(p painter, w *sim.World) {
 	p.box(seekLeft, seekTop+4, seekWidth, 3, slate)
 	p.box(seekLeft, seekTop+4, played, 3, gold)
 	p.box(seekLeft+played-1, seekTop+1, 3, 9, white)
-	p.text(report.Clock(w.Tick(), duel.Rate), 8, seekTop+1, render.AlignLeft, white)
+	p.text(say.Clock(w.Tick(), duel.Rate), 8, seekTop+1, render.AlignLeft, white)
 	state := fmt.Sprintf("speed %gx", b.match.Speed)
 	if w.Tick() == last {
 		state = "the end"

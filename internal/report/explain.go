@@ -57,7 +57,7 @@ func (f Finding) targets() string {
 func (f Finding) Headline() string {
 	d := f.first()
 	what := map[Kind]string{Mismatch: "parts", Unrepeatable: "differs from itself", Rollback: "fails the rollback check", Panic: "panics"}[d.Kind]
-	return fmt.Sprintf("%s at tick %d of %d (%s)", what, d.Tick, f.results[0].End, Clock(d.Tick, f.replay.Rate))
+	return fmt.Sprintf("%s at tick %d of %d (%s)", what, d.Tick, f.results[0].End, say.Clock(d.Tick, f.replay.Rate))
 }
 
 // Details are the lines under the headline, safe for a terminal.

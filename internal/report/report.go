@@ -3,7 +3,6 @@ package report
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"time"
 
@@ -150,10 +149,4 @@ func (r *Report) WriteJSON(out io.Writer) error {
 		Results []Result  `json:"results"`
 		Skipped []Skipped `json:"skipped,omitempty"`
 	}{r.Results(), r.Skipped})
-}
-
-// Clock writes a tick as a time, such as "0:00.83".
-func Clock(tick sim.Tick, rate int) string {
-	hundredths := int64(tick) * 100 / int64(max(rate, 1))
-	return fmt.Sprintf("%d:%02d.%02d", hundredths/6000, hundredths/100%60, hundredths%100)
 }

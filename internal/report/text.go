@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -74,26 +73,11 @@ func (t *Text) look(r *Replay, d *Divergence) string {
 	if d.Kind == Panic {
 		tick = max(0, tick-1)
 	}
-	command := fmt.Sprintf("replaycheck inspect %s --tick %d", Quote(r.Path), tick)
+	command := fmt.Sprintf("replaycheck inspect %s --tick %d", say.Quote(r.Path), tick)
 	if t.Game != "" {
-		command += " --game " + Quote(t.Game)
+		command += " --game " + say.Quote(t.Game)
 	}
 	return command
-}
-
-// Quote makes a path one word for a shell.
-func Quote(word string) string {
-	if strings.HasPrefix(word, "-") {
-		word = "./" + word
-	}
-	switch {
-	case regexp.MustCompile(`^[\pL\pN_./:@+-]+$`).MatchString(word):
-		return word
-	case !strings.ContainsAny(word, "\"$`!%") && !strings.HasSuffix(word, `\`) && !strings.Contains(word, `\\`):
-		// Double quotes mean the same to Unix shells, PowerShell and cmd.
-		return `"` + word + `"`
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // Skipped prints one line on the targets that were left out, and how to get them.

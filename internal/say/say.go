@@ -3,6 +3,7 @@ package say
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -60,6 +61,27 @@ func Lines(text string) string {
 		lines[i] = Text(strings.ReplaceAll(line, "\t", "    "))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Quote makes a path one word for a shell.
+func Quote(word string) string {
+	if strings.HasPrefix(word, "-") {
+		word = "./" + word
+	}
+	switch {
+	case regexp.MustCompile(`^[\pL\pN_./:@+-]+$`).MatchString(word):
+		return word
+	case !strings.ContainsAny(word, "\"$`!%") && !strings.HasSuffix(word, `\`) && !strings.Contains(word, `\\`):
+		// Double quotes mean the same to Unix shells, PowerShell and cmd.
+		return `"` + word + `"`
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// Clock writes a tick as a time, such as "0:00.83".
+func Clock[Tick ~int32](tick Tick, rate int) string {
+	hundredths := int64(tick) * 100 / int64(max(rate, 1))
+	return fmt.Sprintf("%d:%02d.%02d", hundredths/6000, hundredths/100%60, hundredths%100)
 }
 
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) }
