@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/ratio"
+	"github.com/sameframe/sameframe/internal/tests/ratio"
 	"github.com/sameframe/sameframe/sim"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/state/core"
 )
 
 // Time is a count of flicks. A second has 705,600,000, so milliseconds and the

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/image/colornames"
 
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 // Color has channels from 0 to 1, not premultiplied.

@@ -29,7 +29,7 @@ func TestGridCutsByFractions(t *testing.T) {
 }
 
 func TestSound(t *testing.T) {
-	tone := ready(t, asset.NewLoader(os.DirFS("../internal/audiofile/testdata"), asset.Options{}).Sound("tone.ogg"))
+	tone := ready(t, asset.NewLoader(os.DirFS("internal/audiofile/testdata"), asset.Options{}).Sound("tone.ogg"))
 	assert.Equal(t, 250*time.Millisecond, tone.Duration())
 
 	mono := asset.Sound{Rate: 1000, Channels: 1, Samples: []int16{2, -2}}

@@ -7,7 +7,7 @@ import (
 	"image"
 	"image/color"
 
-	"github.com/sameframe/sameframe/internal/imagehead"
+	"github.com/sameframe/sameframe/internal/files/imagehead"
 )
 
 // maxSide is the widest texture that common graphics cards take.

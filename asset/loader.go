@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sameframe/sameframe/internal/imagehead"
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/imagehead"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 	"github.com/sameframe/sameframe/internal/say"
 )
 

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strconv"
 
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 // These readers serve the formats in which a value of the wrong type takes its default.

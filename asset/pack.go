@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 	"github.com/sameframe/sameframe/internal/say"
 )
 

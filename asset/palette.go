@@ -6,7 +6,7 @@ import (
 	"image/color"
 	"strings"
 
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 // MaxPaletteColors is how many colours of a palette are kept.

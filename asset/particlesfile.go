@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 // maxListed bounds each list in an effect, and its unknown members.

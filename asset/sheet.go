@@ -11,7 +11,7 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/anim/sheetfile"
-	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/state/core"
 )
 
 // Sheet is a sprite sheet with its pictures, for what is only shown. The

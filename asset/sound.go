@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/sameframe/sameframe/internal/audiofile"
+	"github.com/sameframe/sameframe/asset/internal/audiofile"
 )
 
 // Sound is decoded audio.

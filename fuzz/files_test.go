@@ -14,8 +14,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/testgame"
-	"github.com/sameframe/sameframe/internal/verify"
+	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/tests/testgame"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sameframe/sameframe/internal/script"
+	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/sim"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/anim/sheetfile"
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 // FuzzJSONDoc holds the reader to encoding/json on all that both accept.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/examples/duel"
-	"github.com/sameframe/sameframe/internal/bot"
-	"github.com/sameframe/sameframe/internal/ratio"
+	"github.com/sameframe/sameframe/internal/play/bot"
+	"github.com/sameframe/sameframe/internal/tests/ratio"
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/sim"

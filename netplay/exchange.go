@@ -1,7 +1,7 @@
 package netplay
 
 import (
-	"github.com/sameframe/sameframe/internal/wire"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/sim"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sameframe/sameframe/internal/wire"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 )
 
 const (

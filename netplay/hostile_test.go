@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sameframe/sameframe/internal/wire"
 	"github.com/sameframe/sameframe/netplay"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/sim"
 )

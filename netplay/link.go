@@ -5,7 +5,7 @@ import (
 	"net"
 	"time"
 
-	"github.com/sameframe/sameframe/internal/wire"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 )
 
 // phase is how far a connection has come.

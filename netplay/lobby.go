@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/manifest"
+	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/say"
-	"github.com/sameframe/sameframe/internal/wire"
+	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
 )

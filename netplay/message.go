@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/manifest"
+	"github.com/sameframe/sameframe/internal/format/manifest"
+	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/say"
-	"github.com/sameframe/sameframe/internal/verify"
-	"github.com/sameframe/sameframe/internal/wire"
+	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/sim"
 )
 

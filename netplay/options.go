@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/wire"
+	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/sim"
 )
 

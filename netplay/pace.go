@@ -3,7 +3,7 @@ package netplay
 import (
 	"time"
 
-	"github.com/sameframe/sameframe/internal/wire"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"net"
 	"slices"
 
-	"github.com/sameframe/sameframe/internal/wire"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/sim"
 )
 

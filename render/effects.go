@@ -4,7 +4,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/sameframe/sameframe/asset"
-	"github.com/sameframe/sameframe/internal/particle"
+	"github.com/sameframe/sameframe/render/internal/particle"
 )
 
 // Effects is the particle effects that are running. They are only for show, with

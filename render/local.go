@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/sameframe/sameframe/internal/verify"
+	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
 )

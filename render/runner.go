@@ -7,8 +7,8 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/pace"
+	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/render/internal/pace"
 	"github.com/sameframe/sameframe/sim"
 )
 

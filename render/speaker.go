@@ -8,7 +8,7 @@ import (
 	"github.com/ebitengine/oto/v3"
 
 	"github.com/sameframe/sameframe/asset"
-	"github.com/sameframe/sameframe/internal/mixer"
+	"github.com/sameframe/sameframe/render/internal/mixer"
 )
 
 // soundAhead is how much sound is mixed before it is heard. Less would crackle, more would lag a hit.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/examples/duel"
-	"github.com/sameframe/sameframe/internal/ratio"
-	"github.com/sameframe/sameframe/internal/record"
+	"github.com/sameframe/sameframe/internal/play/record"
+	"github.com/sameframe/sameframe/internal/tests/ratio"
 	"github.com/sameframe/sameframe/sim"
 )
 

@@ -14,12 +14,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/vmihailenco/msgpack/v5"
 
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/manifest"
-	"github.com/sameframe/sameframe/internal/replayfile"
-	"github.com/sameframe/sameframe/internal/schema"
-	"github.com/sameframe/sameframe/internal/snapfile"
-	"github.com/sameframe/sameframe/internal/testgame"
+	"github.com/sameframe/sameframe/internal/format/manifest"
+	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/format/snapfile"
+	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/internal/state/schema"
+	"github.com/sameframe/sameframe/internal/tests/testgame"
 	"github.com/sameframe/sameframe/replay"
 )
 

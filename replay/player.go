@@ -6,10 +6,10 @@ import (
 	"io"
 	"sort"
 
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/manifest"
-	"github.com/sameframe/sameframe/internal/replayfile"
-	"github.com/sameframe/sameframe/internal/verify"
+	"github.com/sameframe/sameframe/internal/format/manifest"
+	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
 

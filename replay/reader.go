@@ -4,9 +4,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/sameframe/sameframe/internal/replayfile"
-	"github.com/sameframe/sameframe/internal/snapfile"
-	"github.com/sameframe/sameframe/internal/verify"
+	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/format/snapfile"
+	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/sim"
 )
 

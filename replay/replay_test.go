@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/examples/duel"
-	"github.com/sameframe/sameframe/internal/bot"
-	"github.com/sameframe/sameframe/internal/record"
-	"github.com/sameframe/sameframe/internal/testgame"
+	"github.com/sameframe/sameframe/internal/play/bot"
+	"github.com/sameframe/sameframe/internal/play/record"
+	"github.com/sameframe/sameframe/internal/tests/testgame"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
 )

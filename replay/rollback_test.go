@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/testgame"
+	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/internal/tests/testgame"
 	"github.com/sameframe/sameframe/sim"
 )
 

@@ -6,9 +6,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/sameframe/sameframe/internal/manifest"
-	"github.com/sameframe/sameframe/internal/replayfile"
-	"github.com/sameframe/sameframe/internal/verify"
+	"github.com/sameframe/sameframe/internal/format/manifest"
+	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
 )

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/record"
-	"github.com/sameframe/sameframe/internal/testgame"
+	"github.com/sameframe/sameframe/internal/play/record"
+	"github.com/sameframe/sameframe/internal/tests/testgame"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/testdata/faulty/maporder"

@@ -3,7 +3,7 @@ package replay
 import (
 	"io"
 
-	"github.com/sameframe/sameframe/internal/replayfile"
+	"github.com/sameframe/sameframe/internal/format/replayfile"
 	"github.com/sameframe/sameframe/sim"
 )
 

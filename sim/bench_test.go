@@ -5,7 +5,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/sameframe/sameframe/internal/ratio"
+	"github.com/sameframe/sameframe/internal/tests/ratio"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"
 )

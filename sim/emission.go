@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/sameframe/sameframe/internal/core"
+import "github.com/sameframe/sameframe/internal/state/core"
 
 // Emission is one emitted event of any type, as netplay delivers them. It is a
 // plain value that may be kept and compared. [Event.From] reads it.

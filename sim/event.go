@@ -3,7 +3,7 @@ package sim
 import (
 	"iter"
 
-	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/state/core"
 )
 
 // Event is a type of thing that happens during a tick, such as a hit.

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/schema"
+	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/internal/state/schema"
 	"github.com/sameframe/sameframe/sim/fixed"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/vmihailenco/msgpack/v5"
 
-	"github.com/sameframe/sameframe/internal/ratio"
+	"github.com/sameframe/sameframe/internal/tests/ratio"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"
 	"github.com/sameframe/sameframe/snapshot"

@@ -3,11 +3,11 @@ package snapshot
 import (
 	"fmt"
 
-	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/format/snapfile"
 	"github.com/sameframe/sameframe/internal/say"
-	"github.com/sameframe/sameframe/internal/schema"
-	"github.com/sameframe/sameframe/internal/snapfile"
-	"github.com/sameframe/sameframe/internal/statediff"
+	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/internal/state/schema"
+	"github.com/sameframe/sameframe/internal/state/statediff"
 	"github.com/sameframe/sameframe/sim"
 )
 

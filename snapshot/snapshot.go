@@ -12,8 +12,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/snapfile"
+	"github.com/sameframe/sameframe/internal/format/snapfile"
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
 

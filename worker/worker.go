@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/sameframe/sameframe/internal/serve"
+	"github.com/sameframe/sameframe/internal/work/serve"
 	"github.com/sameframe/sameframe/sim"
 )
 

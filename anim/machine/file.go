@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"

@@ -2,7 +2,7 @@ package machine
 
 import (
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sameframe/sameframe/internal/core"
+	"github.com/sameframe/sameframe/internal/state/core"
 )
 
 // Recorded replays depend on every bit of these, on every machine and in every release.

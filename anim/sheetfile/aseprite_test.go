@@ -11,7 +11,7 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/anim/sheetfile"
-	"github.com/sameframe/sameframe/internal/ratio"
+	"github.com/sameframe/sameframe/internal/tests/ratio"
 )
 
 const cell = `"frame": {"x": 0, "y": 0, "w": 8, "h": 6}`

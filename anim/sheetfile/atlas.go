@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 func (im *importer) readAtlas(root jsondoc.Value) {

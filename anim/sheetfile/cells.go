@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 // maxExpanded bounds the frames of a format in which a few bytes can ask for many.

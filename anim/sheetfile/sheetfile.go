@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/imagehead"
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/imagehead"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 	"github.com/sameframe/sameframe/internal/say"
+	"github.com/sameframe/sameframe/internal/state/core"
 )
 
 // Format is a kind of sheet file.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/state/core"
 )
 
 // maxChecked bounds the positions that TimingWarnings looks at, since tags may

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 // turtleSequence is an animation that any sprite may use: either listed cells, or a run of them.

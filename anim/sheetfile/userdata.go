@@ -2,7 +2,7 @@ package sheetfile
 
 import (
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 // UserData is what an artist attached to a tag, slice, layer or cel in Aseprite.

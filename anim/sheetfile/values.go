@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/core"
-	"github.com/sameframe/sameframe/internal/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/state/core"
 )
 
 // These repeat limits of package anim, so that an error can name its place in the file.

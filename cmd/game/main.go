@@ -8,14 +8,14 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/sameframe/sameframe/internal/game"
-	"github.com/sameframe/sameframe/internal/game/launch"
-	_ "github.com/sameframe/sameframe/internal/game/launch/early"
+	"github.com/sameframe/sameframe/cmd/game/internal/launch"
+	_ "github.com/sameframe/sameframe/cmd/game/internal/launch/early"
+	"github.com/sameframe/sameframe/cmd/game/internal/window"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	code := game.Run(ctx, launch.MustParse(), os.Stdout, os.Stderr)
+	code := window.Run(ctx, launch.MustParse(), os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
 }

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 
-	"github.com/sameframe/sameframe/internal/gobuild"
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/gobuild"
 )
 
 // release is this checkout as a version of the module, in a folder that serves as a proxy.

@@ -12,13 +12,13 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/cli"
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/fleet"
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/gobuild"
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/vet"
 	"github.com/sameframe/sameframe/examples/duel"
-	"github.com/sameframe/sameframe/internal/check"
-	"github.com/sameframe/sameframe/internal/cli"
-	"github.com/sameframe/sameframe/internal/gobuild"
-	"github.com/sameframe/sameframe/internal/protocol"
-	"github.com/sameframe/sameframe/internal/replayfile"
-	"github.com/sameframe/sameframe/internal/vet"
+	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/work/protocol"
 )
 
 const description = `Records matches, verifies them on several machines, and names the tick, entity and field where they part.
@@ -66,7 +66,7 @@ func run(args []string) int {
 		return env.Exit(fmt.Errorf("--timeout is %v; use a positive duration, such as 30s", line.Timeout))
 	}
 	env.Timeout = line.Timeout
-	env.Game = check.Game{Package: line.Game, Bundled: duel.Game, BundledPackage: gobuild.Module + "/examples/duel"}
+	env.Game = fleet.Game{Package: line.Game, Bundled: duel.Game, BundledPackage: gobuild.Module + "/examples/duel"}
 	return env.Exit(verb.Run(env))
 }
 

@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sameframe/sameframe/internal/report"
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sameframe/sameframe/internal/report"
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
 )
 
 // drifted has a replay that parts on tick 30, one that ends before that, and a damaged one.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/sameframe/sameframe/internal/gobuild"
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/gobuild"
 )
 
 // TestScripts runs the sessions in testdata/script. Besides testscript's own commands, they have:

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/sameframe/sameframe/internal/report"
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
 )
 
 func TestGoldensVerifyOnEveryTarget(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sameframe/sameframe/internal/bot"
+	"github.com/sameframe/sameframe/internal/play/bot"
 	"github.com/sameframe/sameframe/netplay/ggpo"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/testdata/brawl"

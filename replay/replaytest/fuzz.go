@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sameframe/sameframe/internal/bot"
-	"github.com/sameframe/sameframe/internal/record"
-	"github.com/sameframe/sameframe/internal/script"
+	"github.com/sameframe/sameframe/internal/play/bot"
+	"github.com/sameframe/sameframe/internal/play/record"
+	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
 )

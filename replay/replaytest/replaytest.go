@@ -24,11 +24,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sameframe/sameframe/internal/atomicfile"
-	"github.com/sameframe/sameframe/internal/record"
-	"github.com/sameframe/sameframe/internal/replaydir"
-	"github.com/sameframe/sameframe/internal/replayfile"
-	"github.com/sameframe/sameframe/internal/script"
+	"github.com/sameframe/sameframe/internal/files/atomicfile"
+	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/play/record"
+	"github.com/sameframe/sameframe/internal/play/replaydir"
+	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
 )

@@ -1,3 +1,0 @@
-// Package windowtest holds the tests that drive the game's binary under Xvfb.
-// They are apart from package game because importing that needs a display.
-package windowtest

@@ -1,0 +1,96 @@
+package verify
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/internal/format/manifest"
+	"github.com/sameframe/sameframe/internal/format/snapfile"
+	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/internal/state/statediff"
+	"github.com/sameframe/sameframe/sim"
+	"github.com/sameframe/sameframe/snapshot"
+)
+
+// Capture is all that both hashes cover on one tick, in a form that can leave the process.
+type Capture struct {
+	Tick     sim.Tick `json:"tick"`
+	Snapshot []byte   `json:"snapshot"`
+	Shown    []Shown  `json:"shown,omitempty"`
+}
+
+// Shown is what an animated entity shows.
+type Shown struct {
+	// Entity is core.Entity.Bits.
+	Entity uint64    `json:"entity"`
+	Sheet  string    `json:"sheet"`
+	Tag    string    `json:"tag"`
+	Frame  int       `json:"frame"`
+	Time   anim.Time `json:"time"`
+}
+
+// Clip spells the sheet and tag.
+func (s Shown) Clip() string { return s.Sheet + "/" + s.Tag }
+
+// Spell spells the clip and the frame.
+func (s Shown) Spell() string { return s.Clip() + " frame " + strconv.Itoa(s.Frame) }
+
+// Take captures a world.
+func Take(w *sim.World) (Capture, error) {
+	data, err := snapshot.Marshal(w)
+	return Capture{Tick: w.Tick(), Snapshot: data, Shown: Show(w)}, err
+}
+
+// Show lists what each animated entity shows.
+func Show(w *sim.World) []Shown {
+	var all []Shown
+	for e, s := range anim.All(w) {
+		all = append(all, Shown{core.Entity(e).Bits(), w.Game().Text(s.Clip.Sheet), w.Game().Text(s.Clip.Tag), s.Frame, s.Time})
+	}
+	return all
+}
+
+// Recorded captures an image as the recording's build would have shown it.
+func Recorded(m *manifest.Manifest, image *core.Image) (Capture, error) {
+	data, err := snapfile.Encode(image)
+	c := Capture{Tick: sim.Tick(image.Tick), Snapshot: data}
+	// If the recorded sheets cannot play these rows, the state alone has to tell the story.
+	if w, err := m.Playback(image); err == nil {
+		c.Shown = Show(w)
+	}
+	return c, err
+}
+
+// Compare lists the fields on which two captures differ, then the entities that
+// show another frameOf or timeOf. It leaves out what only one's schema has.
+func Compare(want, got Capture) ([]snapshot.Difference, error) {
+	a, err := snapfile.Decode(want.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	b, err := snapfile.Decode(got.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	var found []snapshot.Difference
+	add := func(e core.Entity, path, want, got string) {
+		if want != got && len(found) < statediff.Limit {
+			found = append(found, snapshot.Difference{Entity: sim.Entity(e), Path: path, Want: want, Got: got})
+		}
+	}
+	for _, d := range statediff.Diff(a, b) {
+		add(d.Entity, d.Path, d.Want, d.Got)
+	}
+	theirs := make(map[uint64]Shown, len(got.Shown))
+	for _, s := range got.Shown {
+		theirs[s.Entity] = s
+	}
+	for _, s := range want.Shown {
+		if other, ok := theirs[s.Entity]; ok && other != s {
+			add(core.EntityFromBits(s.Entity), "frameOf", s.Spell(), other.Spell())
+			add(core.EntityFromBits(s.Entity), "timeOf", fmt.Sprint(s.Time), fmt.Sprint(other.Time))
+		}
+	}
+	return found, nil
+}

@@ -1,0 +1,211 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sameframe/sameframe/internal/state/layout"
+)
+
+// store is a world's rows of one table, whatever their type.
+type store interface {
+	remove(w *World, e Entity) bool
+	Len() int
+	settle()
+	copyFrom(source store)
+	// live makes the living rows available to packed, and returns their owners and number.
+	live() (owners []Entity, count int)
+	packed(from, to int, scratch *[]byte) []byte
+	load(owners []Entity, packed []byte) error
+}
+
+// Segment is a run of rows that never moves during a system. A dead row's owner is zero.
+type Segment[T any] struct {
+	Owners []Entity
+	Rows   []T
+}
+
+// spillRows is the size of the first spill segment; each next one is twice the last.
+const spillRows = 16
+
+// Column is a world's rows of one table.
+//
+// Rows that do not fit the main segment's capacity go to spill segments until
+// the system ends, because growing the main one would move rows that the
+// system still points at.
+type Column[T any] struct {
+	main   Segment[T]
+	spills []Segment[T]
+	// spilled counts the rows in spills.
+	spilled int
+	dead    int
+	// positions[i] is one more than the row of the entity with index i, or 0.
+	positions []uint32
+	singleton bool
+	layout    *layout.Layout[T]
+	// view is what live found: main itself, or a gathered copy.
+	view     []T
+	gathered Segment[T]
+}
+
+// Len is the number of living rows.
+func (c *Column[T]) Len() int { return len(c.main.Owners) + c.spilled - c.dead }
+
+// First returns the first segment and the number of rows in later ones.
+func (c *Column[T]) First() (first Segment[T], rest int) { return c.main, c.spilled }
+
+// Later returns up to rest rows of spill segment i, and how many remain after it.
+func (c *Column[T]) Later(i, rest int) (Segment[T], int) {
+	s := c.spills[i]
+	n := min(len(s.Owners), rest)
+	return Segment[T]{s.Owners[:n], s.Rows[:n]}, rest - n
+}
+
+// Get returns e's row, or nil.
+func (c *Column[T]) Get(e Entity) *T {
+	owner, row := c.find(e)
+	if owner == nil {
+		return nil
+	}
+	return row
+}
+
+func (c *Column[T]) find(e Entity) (*Entity, *T) {
+	if uint(e.Index()) >= uint(len(c.positions)) || c.positions[e.Index()] == 0 {
+		return nil, nil
+	}
+	at, s := int(c.positions[e.Index()]-1), &c.main
+	for i := 0; at >= len(s.Owners); i++ {
+		at -= len(s.Owners)
+		s = &c.spills[i]
+	}
+	if s.Owners[at] != e {
+		return nil, nil
+	}
+	return &s.Owners[at], &s.Rows[at]
+}
+
+func (c *Column[T]) add(w *World, e Entity) *T {
+	s := &c.main
+	if len(s.Owners) == min(cap(s.Owners), cap(s.Rows)) {
+		s = c.spillWithRoom()
+		c.spilled++
+		w.unsettled = true
+	}
+	var zero T
+	s.Owners, s.Rows = append(s.Owners, e), append(s.Rows, zero)
+	c.setPosition(e, len(c.main.Owners)+c.spilled-1)
+	return &s.Rows[len(s.Rows)-1]
+}
+
+func (c *Column[T]) spillWithRoom() *Segment[T] {
+	if n := len(c.spills); n > 0 && len(c.spills[n-1].Owners) < cap(c.spills[n-1].Owners) {
+		return &c.spills[n-1]
+	}
+	size := spillRows << len(c.spills)
+	c.spills = append(c.spills, Segment[T]{make([]Entity, 0, size), make([]T, 0, size)})
+	return &c.spills[len(c.spills)-1]
+}
+
+func (c *Column[T]) setPosition(e Entity, row int) {
+	if missing := int(e.Index()) + 1 - len(c.positions); missing > 0 {
+		c.positions = slices.Grow(c.positions, missing)[:e.Index()+1]
+		clear(c.positions[len(c.positions)-missing:])
+	}
+	c.positions[e.Index()] = uint32(row + 1)
+}
+
+func (c *Column[T]) remove(w *World, e Entity) bool {
+	owner, _ := c.find(e)
+	if owner == nil {
+		return false
+	}
+	*owner = Entity{}
+	c.positions[e.Index()] = 0
+	c.dead++
+	w.unsettled = true
+	return true
+}
+
+// settle joins the segments and closes up dead rows, keeping their order.
+func (c *Column[T]) settle() {
+	for _, s := range c.spills {
+		c.main.Owners, c.main.Rows = append(c.main.Owners, s.Owners...), append(c.main.Rows, s.Rows...)
+	}
+	c.spills, c.spilled = nil, 0
+	if c.dead == 0 {
+		return
+	}
+	owners, rows := c.main.Owners, c.main.Rows
+	kept := slices.Index(owners, Entity{})
+	for i := kept + 1; i < len(owners); i++ {
+		if e := owners[i]; e.Index() != 0 {
+			owners[kept], rows[kept] = e, rows[i]
+			kept++
+			c.positions[e.Index()] = uint32(kept)
+		}
+	}
+	c.main, c.dead = Segment[T]{owners[:kept], rows[:kept]}, 0
+}
+
+// Living returns the living rows in order, to read. It moves none, so it is
+// safe in the middle of a system or a loop.
+func (c *Column[T]) Living() Segment[T] {
+	if c.dead == 0 && c.spilled == 0 {
+		return c.main
+	}
+	g := &c.gathered
+	g.Owners, g.Rows = g.Owners[:0], g.Rows[:0]
+	g.appendLiving(c.main)
+	for _, s := range c.spills {
+		g.appendLiving(s)
+	}
+	return *g
+}
+
+func (s *Segment[T]) appendLiving(from Segment[T]) {
+	for i, e := range from.Owners {
+		if e.Index() != 0 {
+			s.Owners, s.Rows = append(s.Owners, e), append(s.Rows, from.Rows[i])
+		}
+	}
+}
+
+func (c *Column[T]) live() ([]Entity, int) {
+	s := c.Living()
+	c.view = s.Rows
+	return s.Owners, len(s.Rows)
+}
+
+func (c *Column[T]) packed(from, to int, scratch *[]byte) []byte {
+	return c.layout.Bytes(c.view[from:to], scratch)
+}
+
+func (c *Column[T]) copyFrom(source store) {
+	from := source.(*Column[T])
+	s := from.Living()
+	c.main.Owners, c.main.Rows = append(c.main.Owners[:0], s.Owners...), append(c.main.Rows[:0], s.Rows...)
+	c.spills, c.spilled, c.dead = nil, 0, 0
+	c.positions = append(c.positions[:0], from.positions...)
+	if from.dead > 0 {
+		for row, e := range s.Owners {
+			c.setPosition(e, row)
+		}
+	}
+}
+
+// load fills an empty column.
+func (c *Column[T]) load(owners []Entity, packed []byte) error {
+	if !c.singleton {
+		c.main = Segment[T]{slices.Clone(owners), make([]T, len(owners))}
+	}
+	c.layout.Unpack(c.main.Rows, packed)
+	c.positions = make([]uint32, highestIndex(owners)+1)
+	for row, e := range owners {
+		if c.positions[e.Index()] != 0 {
+			return fmt.Errorf("entity %v has two rows", e)
+		}
+		c.positions[e.Index()] = uint32(row + 1)
+	}
+	return nil
+}

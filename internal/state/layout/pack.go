@@ -1,0 +1,143 @@
+package layout
+
+import (
+	"math/bits"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/sameframe/sameframe/internal/state/schema"
+)
+
+const (
+	// longRun is where one copy beats several fixed-size moves.
+	longRun = 64
+	// passBytes is how much is packed at a time, so that it stays in the fastest cache between moves.
+	passBytes = 8 << 10
+)
+
+// planMoves covers the spans with moves of 1, 2, 4, 8 or 16 bytes. A move may
+// run past its span, though not past its row: they go in rising order, so a
+// later one overwrites the excess.
+func planMoves(spans []schema.Span, size, memory int) []schema.Span {
+	var moves []schema.Span
+	for _, s := range spans {
+		for s.Len > 0 {
+			width := s.Len
+			if width < longRun {
+				width = min(16, 1<<bits.Len(uint(s.Len-1)))
+				if s.To+width > size || s.From+width > memory {
+					width /= 2
+				}
+			}
+			moves = append(moves, schema.Span{From: s.From, To: s.To, Len: width})
+			s = schema.Span{From: s.From + width, To: s.To + width, Len: s.Len - width}
+		}
+	}
+	return moves
+}
+
+func memoryOf[T any](rows []T, size int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*size)
+}
+
+// Bytes returns the canonical bytes of rows. They are either the rows' own
+// memory or lie in *scratch, so read them before changing either.
+func (l *Layout[T]) Bytes(rows []T, scratch *[]byte) []byte {
+	memory := memoryOf(rows, l.memory)
+	if l.size == l.memory && l.words == nil {
+		return memory
+	}
+	size := len(rows) * l.size
+	if len(*scratch) < size {
+		*scratch = make([]byte, 2*size)
+	}
+	packed := (*scratch)[:size]
+	if size == 0 {
+		return packed
+	}
+	for first := 0; first < len(rows); first += l.passRows {
+		l.pass(packed[first*l.size:], memory[first*l.memory:], min(l.passRows, len(rows)-first))
+	}
+	l.reverseWords(packed)
+	return packed
+}
+
+// pass makes each move for all of some rows in turn, which keeps the loops tight.
+func (l *Layout[T]) pass(packed, memory []byte, count int) {
+	toStride, fromStride := uintptr(l.size), uintptr(l.memory)
+	for _, m := range l.moves {
+		to, from := unsafe.Pointer(&packed[m.To]), unsafe.Pointer(&memory[m.From])
+		switch m.Len {
+		case 1:
+			stride[[1]byte](to, from, toStride, fromStride, count)
+		case 2:
+			stride[[2]byte](to, from, toStride, fromStride, count)
+		case 4:
+			stride[[4]byte](to, from, toStride, fromStride, count)
+		case 8:
+			stride[[8]byte](to, from, toStride, fromStride, count)
+		case 16:
+			stride[[16]byte](to, from, toStride, fromStride, count)
+		default:
+			for i := range count {
+				copy(packed[i*l.size+m.To:][:m.Len], memory[i*l.memory+m.From:])
+			}
+		}
+	}
+}
+
+// stride copies one W for each row. It never points past the last row, which the garbage collector forbids.
+func stride[W any](to, from unsafe.Pointer, toStride, fromStride uintptr, count int) {
+	for ; count > 4; count -= 4 {
+		*(*W)(to) = *(*W)(from)
+		*(*W)(unsafe.Add(to, toStride)) = *(*W)(unsafe.Add(from, fromStride))
+		to, from = unsafe.Add(to, 2*toStride), unsafe.Add(from, 2*fromStride)
+		*(*W)(to) = *(*W)(from)
+		*(*W)(unsafe.Add(to, toStride)) = *(*W)(unsafe.Add(from, fromStride))
+		to, from = unsafe.Add(to, 2*toStride), unsafe.Add(from, 2*fromStride)
+	}
+	for i := range uintptr(count) {
+		*(*W)(unsafe.Add(to, i*toStride)) = *(*W)(unsafe.Add(from, i*fromStride))
+	}
+}
+
+// Unpack fills rows from their canonical bytes. The caller has checked that
+// every bool is 0 or 1.
+func (l *Layout[T]) Unpack(rows []T, packed []byte) {
+	if l.words != nil {
+		packed = slices.Clone(packed)
+		l.reverseWords(packed)
+	}
+	memory := memoryOf(rows, l.memory)
+	if l.size == l.memory {
+		copy(memory, packed)
+		return
+	}
+	for i := range rows {
+		from, to := packed[i*l.size:], memory[i*l.memory:]
+		for _, s := range l.spans {
+			copy(to[s.From:s.From+s.Len], from[s.To:])
+		}
+	}
+}
+
+func (l *Layout[T]) reverseWords(packed []byte) {
+	if l.words == nil {
+		return
+	}
+	for ; len(packed) > 0; packed = packed[l.size:] {
+		for _, w := range l.words {
+			slices.Reverse(packed[w.at : w.at+w.size])
+		}
+	}
+}
+
+// Must is Compile for the module's own types, which are known to be plain.
+func Must[T any]() *Layout[T] {
+	l, err := Compile[T]("", func(reflect.Type) schema.Kind { return "" })
+	if err != nil {
+		panic(err)
+	}
+	return l
+}

@@ -1,0 +1,178 @@
+package botmatch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/sameframe/sameframe/internal/files/atomicfile"
+	"github.com/sameframe/sameframe/internal/say"
+	"github.com/sameframe/sameframe/netplay"
+	"github.com/sameframe/sameframe/sim"
+)
+
+// PeerOptions are the flags of replaycheck peer.
+type PeerOptions struct {
+	// Host is the address to listen on, or Join the host's. Record is a file to write.
+	Host, Join, Code, Record string
+	// Ticks is the length of the host's match. A guest plays to the host's end,
+	// or leaves after Ticks if that is not 0 and comes sooner.
+	Ticks, Players int
+	Seed           uint64
+	// Timeout is how long the other side may be silent; 0 is 10 seconds.
+	Timeout time.Duration
+}
+
+func (o PeerOptions) check() error {
+	switch {
+	case (o.Host == "") == (o.Join == ""):
+		return errors.New("give either --host ADDR or --join ADDR")
+	case o.Join != "" && o.Code == "":
+		return errors.New("--join needs the --code that the host printed or was given")
+	case o.Ticks < 0 || o.Ticks == 0 && o.Host != "":
+		return fmt.Errorf("--ticks is %d; use 1 or more", o.Ticks)
+	case o.Players < 0 || o.Players == 1 || o.Players > sim.MaxPlayers:
+		return fmt.Errorf("--players is %d; use 2 to %d", o.Players, sim.MaxPlayers)
+	}
+	if info, err := os.Stat(o.Record); err == nil && info.IsDir() {
+		return fmt.Errorf("--record %q is a folder; name a file", o.Record)
+	}
+	return nil
+}
+
+// Peer plays one bot over UDP, in real time. A finding is a desync or a panic.
+// A desync is saved beside the recording, or else in the temporary folder.
+func Peer(ctx context.Context, newGame func() (*sim.Game, error), o PeerOptions, out io.Writer, progress func()) (finding bool, err error) {
+	if err := o.check(); err != nil {
+		return false, err
+	}
+	g, err := newGame()
+	if err != nil {
+		return false, err
+	}
+	// The file is written only at the end, so that it is whole or absent.
+	var recording bytes.Buffer
+	options := netplay.Options{
+		Code: o.Code, Match: sim.Match{Seed: o.Seed, Players: cmp.Or(o.Players, max(g.Config().Players, 2))}, Ticks: o.Ticks,
+		Timeout: cmp.Or(o.Timeout, 10*time.Second), DesyncDir: os.TempDir(),
+	}
+	if o.Record != "" {
+		options.Record, options.DesyncDir = &recording, filepath.Dir(o.Record)
+	}
+	session, socket, err := connect(g, o, options, out)
+	if err != nil {
+		return false, err
+	}
+	session.Predicted()
+	err = playLive(ctx, &player{session: session, seed: o.Seed, buttons: len(g.Config().Buttons)}, g.Config().Rate, o, out, progress)
+	stats := session.Stats()
+	saveErr := errors.Join(session.Close(), socket.Close())
+	if ctx.Err() != nil {
+		return false, ctx.Err()
+	}
+	if saveErr == nil && recording.Len() > 0 {
+		saveErr = atomicfile.Write(o.Record, recording.Bytes())
+	}
+	switch {
+	case isFinding(err):
+		fmt.Fprintf(out, "FAIL  %s\n", say.Lines(err.Error()))
+		return true, saveErr
+	case err != nil:
+		return false, errors.Join(err, saveErr)
+	}
+	hashes := hashesOf(session.Confirmed())
+	fmt.Fprintf(out, "ok    %s, state hash %016x, playback hash %016x\n", say.Count(stats.Confirmed, "tick"), hashes.State, hashes.Playback)
+	fmt.Fprintf(out, "      %s, %s, %s sent, %d dropped\n", say.Count(stats.Rollbacks, "rollback"), say.Count(stats.Stalls, "stall"),
+		say.Count(stats.PacketsSent, "packet"), stats.Damaged+stats.Invalid)
+	return false, saveErr
+}
+
+func connect(g *sim.Game, o PeerOptions, options netplay.Options, out io.Writer) (session *netplay.Session, socket *netplay.Socket, err error) {
+	var host net.Addr
+	if o.Host != "" {
+		socket, err = netplay.Listen(o.Host)
+	} else {
+		socket, host, err = netplay.Dial(o.Join)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if o.Host != "" {
+		session, err = netplay.Host(g, socket, options)
+	} else {
+		session, err = netplay.Join(g, socket, host, options)
+	}
+	switch {
+	case err != nil:
+		return nil, nil, errors.Join(err, socket.Close())
+	case o.Host == "":
+		fmt.Fprintf(out, "joining %v\n", host)
+	case o.Code == "":
+		fmt.Fprintf(out, "listening on %v\ncode %s\n", socket.Addr(), session.Code())
+	default:
+		fmt.Fprintf(out, "listening on %v\n", socket.Addr())
+	}
+	return session, socket, nil
+}
+
+// playLive returns nil once the match has been played and agreed to its end.
+func playLive(ctx context.Context, p *player, rate int, o PeerOptions, out io.Writer, progress func()) error {
+	ticker := time.NewTicker(time.Second / time.Duration(rate))
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-ticker.C:
+		}
+		progress()
+		var short error
+		agreed := p.session.Stats().Agreed
+		for _, e := range p.update() {
+			switch e.Kind {
+			case netplay.Confirmed, netplay.Announced, netplay.Cancelled:
+				continue
+			case netplay.Refused:
+				if errors.Is(e.Err, netplay.ErrIncompatible) {
+					short = e.Err
+				}
+			case netplay.Left:
+				if p.session.Confirmed() != nil && agreed < sim.Tick(o.Ticks) && !hasPlayers(p.session.Stats()) {
+					short = errors.Join(fmt.Errorf("player %d left at tick %d of %d, so the rest was not checked", e.Player, e.Tick, o.Ticks), e.Err)
+				}
+			}
+			fmt.Fprintln(out, say.Lines(e.String()))
+		}
+		switch {
+		case p.finished:
+			return nil
+		case p.err != nil:
+			return p.err
+		case short != nil:
+			// Stay until the other side has heard why.
+			for range rate / 2 {
+				<-ticker.C
+				p.update()
+			}
+			return short
+		case o.Join != "" && o.Ticks > 0 && agreed > sim.Tick(o.Ticks):
+			return nil
+		}
+	}
+}
+
+func hasPlayers(stats netplay.Stats) bool {
+	for _, peer := range stats.Peers {
+		if len(peer.Players) > 0 {
+			return true
+		}
+	}
+	return false
+}
