@@ -14,7 +14,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/tests/testgame"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
@@ -51,7 +51,7 @@ func FuzzSnapshot(f *testing.F) {
 		for i := 0; i < 3 && w.Tick() < sim.MaxTick; i++ {
 			anim.Hash(w)
 			// The game may trip over its own fields, such as a player number; the library may not.
-			if failure := verify.Step(w, make([]sim.Input, w.Players())); failure != nil {
+			if failure := step.Try(w, make([]sim.Input, w.Players())); failure != nil {
 				require.Contains(t, failure.Error(), "there is no player")
 				return
 			}

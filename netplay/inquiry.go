@@ -8,7 +8,8 @@ import (
 	"slices"
 
 	"github.com/sameframe/sameframe/internal/format/replayfile"
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/capture"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -20,7 +21,7 @@ const mostWatchersTraced = 2
 // finds the first that differs, and sends its state for that tick.
 type inquiry struct {
 	report Desync
-	local  verify.Capture
+	local  capture.State
 	// over is set when no more is to be learned, and settled when that has been acted on.
 	over, settled bool
 }
@@ -76,12 +77,12 @@ func (s *machine) testify(l *link, tick sim.Tick) {
 	q.report.Tick, q.report.Exact, q.report.Local = tick, true, m.checks.at(tick).Hashes
 	if w := m.copyAt(tick); w != nil {
 		// A state that cannot be saved is left out of the report, which says so.
-		q.local, _ = verify.Take(w)
+		q.local, _ = capture.Take(w)
 		q.report.LocalSnapshot, q.report.Replay = q.local.Snapshot, m.replayOf(cmp.Or(m.copyAt(tick-1), w), w)
 	}
 	state := &stateMessage{Tick: tick, Hashes: q.report.Local, Capture: q.local}
 	if l.tryPost(state) != nil {
-		state.Capture = verify.Capture{}
+		state.Capture = capture.State{}
 		l.post(state)
 	}
 }
@@ -106,7 +107,7 @@ func (m *match) replayOf(from, to *sim.World) []byte {
 		case m.marks[1].Tick():
 			(*core.World)(w).CopyFrom((*core.World)(m.marks[1]))
 		default:
-			if verify.Step(w, m.rowAt(tick)) != nil {
+			if step.Try(w, m.rowAt(tick)) != nil {
 				return nil
 			}
 		}
@@ -156,7 +157,7 @@ func (s *machine) handleState(l *link, state *stateMessage) bool {
 	q.report.RemoteSnapshot = state.Capture.Snapshot
 	if q.local.Snapshot != nil {
 		var err error
-		if q.report.Fields, err = verify.Compare(q.local, state.Capture); err != nil {
+		if q.report.Fields, err = capture.Compare(q.local, state.Capture); err != nil {
 			q.report.RemoteSnapshot = nil
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -181,7 +181,7 @@ func (s *machine) confirm() {
 	if m.world.Tick() != m.tick {
 		panic(fmt.Sprintf("netplay: the confirmed world is at tick %d but the session at tick %d; only Update may step it", m.world.Tick(), m.tick))
 	}
-	if failure := verify.Step(m.world, m.rowAt(m.tick+1)); failure != nil {
+	if failure := step.Try(m.world, m.rowAt(m.tick+1)); failure != nil {
 		s.end(failure)
 		return
 	}

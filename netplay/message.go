@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sameframe/sameframe/internal/format/manifest"
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
@@ -93,9 +93,9 @@ type digestsMessage struct {
 
 // stateMessage is the first tick that differs. Capture is empty if it was not kept or is too large.
 type stateMessage struct {
-	Tick    sim.Tick       `msgpack:"tick"`
-	Hashes  Hashes         `msgpack:"hashes"`
-	Capture verify.Capture `msgpack:"capture"`
+	Tick    sim.Tick      `msgpack:"tick"`
+	Hashes  Hashes        `msgpack:"hashes"`
+	Capture capture.State `msgpack:"capture"`
 }
 
 func (*joinMessage) kind() byte    { return joinKind }

@@ -3,7 +3,7 @@ package netplay
 import (
 	"slices"
 
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -66,7 +66,7 @@ func (s *machine) predict() {
 		tick := g.world.Tick() + 1
 		row := m.rowAt(tick)
 		copy(g.used[tick%mostAhead][:], row)
-		if failure := verify.Step(g.world, row); failure != nil {
+		if failure := step.Try(g.world, row); failure != nil {
 			s.end(failure)
 			return
 		}

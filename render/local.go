@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -77,7 +77,7 @@ func (m *LocalMatch) advance(r *Runner) (err error) {
 		return nil
 	}
 	m.steps = max(0, m.steps-1)
-	if failure := verify.Step(m.world, r.inputs(m.world, m.idle)); failure != nil {
+	if failure := step.Try(m.world, r.inputs(m.world, m.idle)); failure != nil {
 		m.over, m.err = true, failure
 		return failure
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
@@ -87,7 +88,7 @@ func (p *Player) Step() error {
 	if err != nil {
 		return err
 	}
-	if failure := verify.Step(w, record.Inputs); failure != nil {
+	if failure := step.Try(w, record.Inputs); failure != nil {
 		return failure
 	}
 	if state, playback := p.subject.Differs(record); (state || playback) && !p.diverged {

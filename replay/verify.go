@@ -8,6 +8,7 @@ import (
 
 	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
@@ -51,7 +52,7 @@ func Verify(g *sim.Game, in io.Reader, o Options) (Summary, error) {
 		if f.Want != nil {
 			var unreadable error
 			d.FieldsTick = f.Want.Tick
-			d.Fields, unreadable = verify.Compare(*f.Want, *f.Got)
+			d.Fields, unreadable = capture.Compare(*f.Want, *f.Got)
 			err = errors.Join(err, unreadable)
 		}
 		return summary, errors.Join(d, err)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/sameframe/sameframe/anim"
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -98,7 +98,7 @@ func (s *Session[E]) step(again bool) error {
 	if s.err = s.decode(values, disconnected); s.err != nil {
 		return s.err
 	}
-	if failure := verify.Step(s.world, s.inputs); failure != nil {
+	if failure := step.Try(s.world, s.inputs); failure != nil {
 		s.err = failure
 		return failure
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/sameframe/sameframe/internal/format/replayfile"
 	"github.com/sameframe/sameframe/internal/play/bot"
 	"github.com/sameframe/sameframe/internal/play/script"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -32,7 +33,7 @@ func Play(w *sim.World, inputs iter.Seq[[]sim.Input]) (Recording, error) {
 	var r Recording
 	for tick := range inputs {
 		r.Ticks++
-		if failure := verify.Step(w, tick); failure != nil {
+		if failure := step.Try(w, tick); failure != nil {
 			r.Panic = verify.PanicFinding(failure)
 			break
 		}

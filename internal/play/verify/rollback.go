@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/internal/play/capture"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
@@ -77,7 +79,7 @@ func (r *rollback) check(inputs []sim.Input) (*Finding, error) {
 	for tick := from + 1; tick <= now; tick++ {
 		m := r.at(tick)
 		r.secondSums = r.secondSums[:0]
-		if failure := Step(r.second, m.inputs); failure != nil {
+		if failure := step.Try(r.second, m.inputs); failure != nil {
 			f := PanicFinding(failure)
 			f.RolledBackTo = &from
 			return f, nil
@@ -102,11 +104,11 @@ func (r *rollback) goBack(to *sim.World, bySnapshot bool) error {
 }
 
 func (r *rollback) finding(m *moment, from sim.Tick) (*Finding, error) {
-	want, err := Take(m.world)
+	want, err := capture.Take(m.world)
 	if err != nil {
 		return nil, err
 	}
-	got, err := Take(r.second)
+	got, err := capture.Take(r.second)
 	f := &Finding{Kind: Rollback, Tick: m.world.Tick(), RolledBackTo: &from, Want: &want, Got: &got}
 	if !slices.Equal(m.sums, r.secondSums) {
 		// An earlier difference that a later system overwrote did no harm.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/play/capture"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -35,11 +37,11 @@ type Finding struct {
 	// RolledBackTo is where the second run started, if the rollback check found this.
 	RolledBackTo *sim.Tick `json:"rolled_back_to,omitempty"`
 	// At is this machine's state on Tick, for a mismatch.
-	At *Capture `json:"at,omitempty"`
+	At *capture.State `json:"at,omitempty"`
 	// Want and Got are two states of one tick that differ. For a mismatch that is
 	// the first tick from Tick on of which the recording gives the state.
-	Want *Capture `json:"want,omitempty"`
-	Got  *Capture `json:"got,omitempty"`
+	Want *capture.State `json:"want,omitempty"`
+	Got  *capture.State `json:"got,omitempty"`
 
 	// Failure is the panic itself, within the process where it happened.
 	Failure *sim.PanicError `json:"-"`
@@ -137,7 +139,7 @@ func (v *run) simulate(g *sim.Game) error {
 }
 
 func (v *run) step(record *replayfile.Record) (done bool, err error) {
-	if failure := Step(v.subject.World, record.Inputs); failure != nil {
+	if failure := step.Try(v.subject.World, record.Inputs); failure != nil {
 		// After a mismatch, a panic is more likely an effect than the cause.
 		if v.Finding == nil {
 			v.Finding = PanicFinding(failure)
@@ -167,7 +169,7 @@ func (v *run) compare(record *replayfile.Record) error {
 		if !state && !playback {
 			return nil
 		}
-		at, err := Take(w)
+		at, err := capture.Take(w)
 		if err != nil {
 			return err
 		}
@@ -181,11 +183,11 @@ func (v *run) compare(record *replayfile.Record) error {
 	if err != nil || image == nil {
 		return err
 	}
-	want, err := Recorded(&v.reader.Header.Manifest, image)
+	want, err := capture.Recorded(&v.reader.Header.Manifest, image)
 	if err != nil {
 		return err
 	}
-	got, err := Take(w)
+	got, err := capture.Take(w)
 	v.Finding.Want, v.Finding.Got = &want, &got
 	return err
 }

@@ -99,18 +99,3 @@ func (s *Subject) Unchecked() error {
 	}
 	return nil
 }
-
-// Step is World.Step, but returns the panic of a system.
-func Step(w *sim.World, inputs []sim.Input) (failure *sim.PanicError) {
-	defer func() {
-		if (*core.World)(w).Broken() {
-			value := recover()
-			var ok bool
-			if failure, ok = value.(*sim.PanicError); !ok {
-				panic(value)
-			}
-		}
-	}()
-	w.Step(inputs...)
-	return nil
-}

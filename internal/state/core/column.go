@@ -13,10 +13,10 @@ type store interface {
 	Len() int
 	settle()
 	copyFrom(source store)
-	// live makes the living rows available to packed, and returns their owners and number.
+	// live makes the living rows available to canonical, and returns their owners and number.
 	live() (owners []Entity, count int)
-	packed(from, to int, scratch *[]byte) []byte
-	load(owners []Entity, packed []byte) error
+	canonical(from, to int, scratch *[]byte) []byte
+	load(owners []Entity, canonical []byte) error
 }
 
 // Segment is a run of rows that never moves during a system. A dead row's owner is zero.
@@ -177,7 +177,7 @@ func (c *Column[T]) live() ([]Entity, int) {
 	return s.Owners, len(s.Rows)
 }
 
-func (c *Column[T]) packed(from, to int, scratch *[]byte) []byte {
+func (c *Column[T]) canonical(from, to int, scratch *[]byte) []byte {
 	return c.layout.Bytes(c.view[from:to], scratch)
 }
 
@@ -195,11 +195,11 @@ func (c *Column[T]) copyFrom(source store) {
 }
 
 // load fills an empty column.
-func (c *Column[T]) load(owners []Entity, packed []byte) error {
+func (c *Column[T]) load(owners []Entity, canonical []byte) error {
 	if !c.singleton {
 		c.main = Segment[T]{slices.Clone(owners), make([]T, len(owners))}
 	}
-	c.layout.Unpack(c.main.Rows, packed)
+	c.layout.FromBytes(c.main.Rows, canonical)
 	c.positions = make([]uint32, highestIndex(owners)+1)
 	for row, e := range owners {
 		if c.positions[e.Index()] != 0 {

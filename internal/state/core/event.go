@@ -18,7 +18,7 @@ type eventDef struct {
 // queue is a world's events of one type, whatever the type.
 type queue interface {
 	reset()
-	packed(scratch *[]byte) (data []byte, count int)
+	canonical(scratch *[]byte) (data []byte, count int)
 }
 
 type typedQueue[T any] struct {
@@ -28,7 +28,7 @@ type typedQueue[T any] struct {
 
 func (q *typedQueue[T]) reset() { q.values = q.values[:0] }
 
-func (q *typedQueue[T]) packed(scratch *[]byte) ([]byte, int) {
+func (q *typedQueue[T]) canonical(scratch *[]byte) ([]byte, int) {
 	return q.layout.Bytes(q.values, scratch), len(q.values)
 }
 
@@ -78,7 +78,7 @@ func (e *Event[T]) Decode(kind int, data []byte) (T, bool) {
 	if kind != e.index {
 		return value[0], false
 	}
-	e.layout.Unpack(value[:], data)
+	e.layout.FromBytes(value[:], data)
 	return value[0], true
 }
 
@@ -89,7 +89,7 @@ func (w *World) EachEvent(visit func(kind int, data []byte)) {
 		return
 	}
 	for kind, q := range w.queues {
-		data, count := q.packed(&w.scratch)
+		data, count := q.canonical(&w.scratch)
 		for i := range count {
 			size := len(data) / count
 			visit(kind, data[i*size:(i+1)*size])

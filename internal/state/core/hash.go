@@ -43,7 +43,7 @@ func (w *World) hashStore(s store, converter *schema.Converter, converted *[]byt
 	}
 	for from := 0; from < count; from += BlockRows {
 		to := min(from+BlockRows, count)
-		rows := s.packed(from, to, &w.scratch)
+		rows := s.canonical(from, to, &w.scratch)
 		if converter != nil {
 			*converted = converter.Convert(*converted, rows, to-from)
 			rows = *converted

@@ -139,7 +139,7 @@ func (w *World) Image() (*Image, error) {
 		t := TableImage{Table: w.game.tables[index].schema, Owners: slices.Clone(owners)}
 		t.Rows = make([]byte, 0, count*t.RowSize())
 		for from := 0; from < count; from += BlockRows {
-			t.Rows = append(t.Rows, s.packed(from, min(from+BlockRows, count), &w.scratch)...)
+			t.Rows = append(t.Rows, s.canonical(from, min(from+BlockRows, count), &w.scratch)...)
 		}
 		m.Tables = append(m.Tables, t)
 	}

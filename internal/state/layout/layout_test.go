@@ -25,14 +25,14 @@ func roundTrip[T comparable](t *testing.T) {
 		for i := range want {
 			want[i] = byte(rand.Uint32())
 		}
-		rows, unpacked := make([]T, count), make([]T, count)
+		rows, decoded := make([]T, count), make([]T, count)
 		_, err := binary.Decode(want, binary.LittleEndian, rows)
 		require.NoError(t, err)
 
-		l.Unpack(unpacked, want)
+		l.FromBytes(decoded, want)
 
 		assert.Equal(t, want, append([]byte{}, l.Bytes(rows, &scratch)...), "%d rows", count)
-		assert.Equal(t, rows, unpacked, "%d rows", count)
+		assert.Equal(t, rows, decoded, "%d rows", count)
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/play/bot"
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/capture"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/sim"
@@ -80,7 +81,7 @@ func (r *offline) follow(live *sim.World, hashes netplay.Hashes) {
 			return
 		}
 	}
-	if failure := verify.Step(r.world, r.inputs); failure != nil {
+	if failure := step.Try(r.world, r.inputs); failure != nil {
 		r.err = fmt.Errorf("the offline run: %w", failure)
 		return
 	}
@@ -89,10 +90,10 @@ func (r *offline) follow(live *sim.World, hashes netplay.Hashes) {
 		return
 	}
 	text := ""
-	want, wantErr := verify.Take(r.world)
-	got, gotErr := verify.Take(live)
+	want, wantErr := capture.Take(r.world)
+	got, gotErr := capture.Take(live)
 	if errors.Join(wantErr, gotErr) == nil {
-		fields, _ := verify.Compare(want, got)
+		fields, _ := capture.Compare(want, got)
 		for _, field := range fields[:min(len(fields), 12)] {
 			text += "\n  " + field.String()
 		}

@@ -8,6 +8,7 @@ package protocol
 import (
 	"encoding/json"
 
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/play/record"
 	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/internal/play/verify"
@@ -110,7 +111,7 @@ type Reply struct {
 	Outcome  *verify.Outcome `json:"outcome,omitempty"`
 	Probe    *TickProbe      `json:"probe,omitempty"`
 	Timeline []Moment        `json:"timeline,omitempty"`
-	Capture  *verify.Capture `json:"capture,omitempty"`
+	Capture  *capture.State  `json:"capture,omitempty"`
 	// Update also answers a Record.
 	Update *record.Update `json:"update,omitempty"`
 }
@@ -133,12 +134,12 @@ type TickProbe struct {
 }
 
 // Result is the state at the end of the tick.
-func (p *TickProbe) Result() verify.Capture { return p.Stages[len(p.Stages)-1].Capture }
+func (p *TickProbe) Result() capture.State { return p.Stages[len(p.Stages)-1].Capture }
 
 // Stage is the state after a system, or after [core.SetupName].
 type Stage struct {
-	System  string         `json:"system"`
-	Capture verify.Capture `json:"capture"`
+	System  string        `json:"system"`
+	Capture capture.State `json:"capture"`
 }
 
 // SetupStage names the only stage of a replay's first tick.
@@ -146,7 +147,7 @@ const SetupStage = core.SetupName
 
 // Moment is one tick of a timeline.
 type Moment struct {
-	Tick   sim.Tick       `json:"tick"`
-	Inputs []sim.Input    `json:"inputs"`
-	Shown  []verify.Shown `json:"shown"`
+	Tick   sim.Tick        `json:"tick"`
+	Inputs []sim.Input     `json:"inputs"`
+	Shown  []capture.Shown `json:"shown"`
 }

@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/play/record"
+	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
@@ -60,7 +62,7 @@ func (j *job) play(visit func(s *verify.Subject, record *replayfile.Record) (mor
 		} else if err != nil {
 			return err
 		}
-		if failure := verify.Step(s.World, record.Inputs); failure != nil {
+		if failure := step.Try(s.World, record.Inputs); failure != nil {
 			return failure
 		}
 	}
@@ -71,7 +73,7 @@ func (j *job) probe() error {
 	p := &protocol.TickProbe{Matches: true}
 	var failed error
 	stage := func(w *sim.World, system string) {
-		c, err := verify.Take(w)
+		c, err := capture.Take(w)
 		p.Stages, failed = append(p.Stages, protocol.Stage{System: system, Capture: c}), errors.Join(failed, err)
 	}
 	err := j.play(func(s *verify.Subject, record *replayfile.Record) bool {
@@ -100,7 +102,7 @@ func (j *job) timeline() error {
 	return j.play(func(s *verify.Subject, record *replayfile.Record) bool {
 		if record.Tick >= j.Tick {
 			m := protocol.Moment{Tick: record.Tick, Inputs: slices.Clone(record.Inputs)}
-			for i, shown := range verify.Show(s.World) {
+			for i, shown := range capture.Show(s.World) {
 				if i < timelineEntities || slices.Contains(j.Entities, shown.Entity) {
 					m.Shown = append(m.Shown, shown)
 				}
@@ -115,7 +117,7 @@ func (j *job) trace() error {
 	out := bufio.NewWriterSize(j.server, 64<<10)
 	err := j.play(func(s *verify.Subject, record *replayfile.Record) bool {
 		j.warnIfParted(s, record)
-		for _, shown := range verify.Show(s.World) {
+		for _, shown := range capture.Show(s.World) {
 			line := fmt.Sprintf("%d\t%v\t%s\t%s\t%d\t%v\n",
 				record.Tick, core.EntityFromBits(shown.Entity), say.Text(shown.Sheet), say.Text(shown.Tag), shown.Frame, shown.Time)
 			// Whole lines only: a character split between two messages would not survive JSON.
@@ -145,8 +147,8 @@ func (j *job) inspect() error {
 		}
 		j.warnIfParted(s, record)
 		if record.Tick == j.Tick {
-			j.reply.Capture = &verify.Capture{}
-			*j.reply.Capture, failed = verify.Take(s.World)
+			j.reply.Capture = &capture.State{}
+			*j.reply.Capture, failed = capture.Take(s.World)
 		}
 		return record.Tick != j.Tick
 	})

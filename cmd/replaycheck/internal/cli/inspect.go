@@ -12,9 +12,9 @@ import (
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
 	"github.com/sameframe/sameframe/internal/format/snapfile"
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/play/record"
 	"github.com/sameframe/sameframe/internal/play/script"
-	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 	"github.com/sameframe/sameframe/sim"
@@ -65,7 +65,7 @@ func (i *Inspect) snapshot(e *Env) error {
 	if err != nil {
 		return err
 	}
-	return printWorld(e.Stdout, verify.Capture{Snapshot: data}, i.JSON)
+	return printWorld(e.Stdout, capture.State{Snapshot: data}, i.JSON)
 }
 
 func (i *Inspect) world(e *Env, file *fleet.File, r *replayfile.Reader) error {
@@ -85,17 +85,17 @@ func (i *Inspect) world(e *Env, file *fleet.File, r *replayfile.Reader) error {
 }
 
 // stored returns the replay's own snapshot of a tick, if it has one.
-func stored(r *replayfile.Reader, tick sim.Tick) (verify.Capture, bool) {
+func stored(r *replayfile.Reader, tick sim.Tick) (capture.State, bool) {
 	for r.Tick() < tick {
 		if _, err := r.Next(); err != nil {
-			return verify.Capture{}, false
+			return capture.State{}, false
 		}
 	}
 	image, err := r.Stored()
 	if err != nil || image == nil || r.Tick() != tick {
-		return verify.Capture{}, false
+		return capture.State{}, false
 	}
-	c, err := verify.Recorded(&r.Header.Manifest, image)
+	c, err := capture.Recorded(&r.Header.Manifest, image)
 	return c, err == nil
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/sameframe/sameframe/internal/format/snapfile"
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/internal/state/statediff"
@@ -22,7 +22,7 @@ type value struct {
 	index uint32
 }
 
-func printWorld(out io.Writer, c verify.Capture, asJSON bool) error {
+func printWorld(out io.Writer, c capture.State, asJSON bool) error {
 	image, err := snapfile.Decode(c.Snapshot)
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func printWorld(out io.Writer, c verify.Capture, asJSON bool) error {
 }
 
 // valuesOf lists the world's own fields and singletons, then each entity's.
-func valuesOf(image *core.Image, shown []verify.Shown) []value {
+func valuesOf(image *core.Image, shown []capture.Shown) []value {
 	var values []value
 	add := func(e core.Entity, path, text string) {
 		v := value{Path: path, Value: text, index: e.Index()}

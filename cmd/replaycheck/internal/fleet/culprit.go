@@ -3,7 +3,7 @@ package fleet
 import (
 	"slices"
 
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
@@ -29,8 +29,8 @@ func placesOf(differences []snapshot.Difference) places {
 }
 
 // differ reports whether two states differ in one of the places, or in a row that holds one.
-func (p places) differ(a, b verify.Capture) bool {
-	differences, _ := verify.Compare(a, b)
+func (p places) differ(a, b capture.State) bool {
+	differences, _ := capture.Compare(a, b)
 	return slices.ContainsFunc(differences, func(d snapshot.Difference) bool {
 		if p[place{d.Entity, d.Path}] {
 			return true

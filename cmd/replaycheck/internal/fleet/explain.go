@@ -8,6 +8,7 @@ import (
 
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/internal/work/protocol"
@@ -149,8 +150,8 @@ func (e *explainer) reference(ctx context.Context, d *report.Divergence) (*targe
 }
 
 // fill puts the differences of two states into a divergence, and returns them.
-func fill(d *report.Divergence, want, got verify.Capture) []snapshot.Difference {
-	differences, err := verify.Compare(want, got)
+func fill(d *report.Divergence, want, got capture.State) []snapshot.Difference {
+	differences, err := capture.Compare(want, got)
 	if err != nil {
 		d.Notes = append(d.Notes, "the states could not be compared: "+err.Error())
 	}

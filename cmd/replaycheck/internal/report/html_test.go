@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
-	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -16,7 +16,7 @@ import (
 // moments has one entity show these frames from tick 0, which has no inputs.
 func moments(frames ...int) (all []protocol.Moment) {
 	for tick, frame := range frames {
-		m := protocol.Moment{Tick: sim.Tick(tick), Shown: []verify.Shown{{Entity: 1<<32 | 1, Sheet: "hero", Tag: "jab", Frame: frame}}}
+		m := protocol.Moment{Tick: sim.Tick(tick), Shown: []capture.Shown{{Entity: 1<<32 | 1, Sheet: "hero", Tag: "jab", Frame: frame}}}
 		if tick > 0 {
 			m.Inputs = []sim.Input{1}
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/play/script"
-	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 	"github.com/sameframe/sameframe/sim"
@@ -136,12 +136,12 @@ func frameLanes(name string, columns, run, reference []protocol.Moment, entity u
 }
 
 // shownAt is what an entity shows on a tick, if anything, and whether the run has that tick.
-func shownAt(run []protocol.Moment, tick sim.Tick, entity uint64) (shown *verify.Shown, played bool) {
+func shownAt(run []protocol.Moment, tick sim.Tick, entity uint64) (shown *capture.Shown, played bool) {
 	at := slices.IndexFunc(run, func(m protocol.Moment) bool { return m.Tick == tick })
 	if at < 0 {
 		return nil, false
 	}
-	if i := slices.IndexFunc(run[at].Shown, func(s verify.Shown) bool { return s.Entity == entity }); i >= 0 {
+	if i := slices.IndexFunc(run[at].Shown, func(s capture.Shown) bool { return s.Entity == entity }); i >= 0 {
 		shown = &run[at].Shown[i]
 	}
 	return shown, true

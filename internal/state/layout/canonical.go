@@ -12,7 +12,7 @@ import (
 const (
 	// longRun is where one copy beats several fixed-size moves.
 	longRun = 64
-	// passBytes is how much is packed at a time, so that it stays in the fastest cache between moves.
+	// passBytes is how much is converted at a time, so that it stays in the fastest cache between moves.
 	passBytes = 8 << 10
 )
 
@@ -52,22 +52,22 @@ func (l *Layout[T]) Bytes(rows []T, scratch *[]byte) []byte {
 	if len(*scratch) < size {
 		*scratch = make([]byte, 2*size)
 	}
-	packed := (*scratch)[:size]
+	canonical := (*scratch)[:size]
 	if size == 0 {
-		return packed
+		return canonical
 	}
 	for first := 0; first < len(rows); first += l.passRows {
-		l.pass(packed[first*l.size:], memory[first*l.memory:], min(l.passRows, len(rows)-first))
+		l.pass(canonical[first*l.size:], memory[first*l.memory:], min(l.passRows, len(rows)-first))
 	}
-	l.reverseWords(packed)
-	return packed
+	l.reverseWords(canonical)
+	return canonical
 }
 
 // pass makes each move for all of some rows in turn, which keeps the loops tight.
-func (l *Layout[T]) pass(packed, memory []byte, count int) {
+func (l *Layout[T]) pass(canonical, memory []byte, count int) {
 	toStride, fromStride := uintptr(l.size), uintptr(l.memory)
 	for _, m := range l.moves {
-		to, from := unsafe.Pointer(&packed[m.To]), unsafe.Pointer(&memory[m.From])
+		to, from := unsafe.Pointer(&canonical[m.To]), unsafe.Pointer(&memory[m.From])
 		switch m.Len {
 		case 1:
 			stride[[1]byte](to, from, toStride, fromStride, count)
@@ -81,7 +81,7 @@ func (l *Layout[T]) pass(packed, memory []byte, count int) {
 			stride[[16]byte](to, from, toStride, fromStride, count)
 		default:
 			for i := range count {
-				copy(packed[i*l.size+m.To:][:m.Len], memory[i*l.memory+m.From:])
+				copy(canonical[i*l.size+m.To:][:m.Len], memory[i*l.memory+m.From:])
 			}
 		}
 	}
@@ -102,33 +102,33 @@ func stride[W any](to, from unsafe.Pointer, toStride, fromStride uintptr, count 
 	}
 }
 
-// Unpack fills rows from their canonical bytes. The caller has checked that
+// FromBytes fills rows from their canonical bytes. The caller has checked that
 // every bool is 0 or 1.
-func (l *Layout[T]) Unpack(rows []T, packed []byte) {
+func (l *Layout[T]) FromBytes(rows []T, canonical []byte) {
 	if l.words != nil {
-		packed = slices.Clone(packed)
-		l.reverseWords(packed)
+		canonical = slices.Clone(canonical)
+		l.reverseWords(canonical)
 	}
 	memory := memoryOf(rows, l.memory)
 	if l.size == l.memory {
-		copy(memory, packed)
+		copy(memory, canonical)
 		return
 	}
 	for i := range rows {
-		from, to := packed[i*l.size:], memory[i*l.memory:]
+		from, to := canonical[i*l.size:], memory[i*l.memory:]
 		for _, s := range l.spans {
 			copy(to[s.From:s.From+s.Len], from[s.To:])
 		}
 	}
 }
 
-func (l *Layout[T]) reverseWords(packed []byte) {
+func (l *Layout[T]) reverseWords(canonical []byte) {
 	if l.words == nil {
 		return
 	}
-	for ; len(packed) > 0; packed = packed[l.size:] {
+	for ; len(canonical) > 0; canonical = canonical[l.size:] {
 		for _, w := range l.words {
-			slices.Reverse(packed[w.at : w.at+w.size])
+			slices.Reverse(canonical[w.at : w.at+w.size])
 		}
 	}
 }

@@ -1,4 +1,6 @@
-package verify
+// Package capture freezes what a world holds and shows on one tick, so that two
+// machines' worlds can be compared field by field.
+package capture
 
 import (
 	"fmt"
@@ -13,8 +15,8 @@ import (
 	"github.com/sameframe/sameframe/snapshot"
 )
 
-// Capture is all that both hashes cover on one tick, in a form that can leave the process.
-type Capture struct {
+// State is all that both hashes cover on one tick, in a form that can leave the process.
+type State struct {
 	Tick     sim.Tick `json:"tick"`
 	Snapshot []byte   `json:"snapshot"`
 	Shown    []Shown  `json:"shown,omitempty"`
@@ -37,9 +39,9 @@ func (s Shown) Clip() string { return s.Sheet + "/" + s.Tag }
 func (s Shown) Spell() string { return s.Clip() + " frame " + strconv.Itoa(s.Frame) }
 
 // Take captures a world.
-func Take(w *sim.World) (Capture, error) {
+func Take(w *sim.World) (State, error) {
 	data, err := snapshot.Marshal(w)
-	return Capture{Tick: w.Tick(), Snapshot: data, Shown: Show(w)}, err
+	return State{Tick: w.Tick(), Snapshot: data, Shown: Show(w)}, err
 }
 
 // Show lists what each animated entity shows.
@@ -52,9 +54,9 @@ func Show(w *sim.World) []Shown {
 }
 
 // Recorded captures an image as the recording's build would have shown it.
-func Recorded(m *manifest.Manifest, image *core.Image) (Capture, error) {
+func Recorded(m *manifest.Manifest, image *core.Image) (State, error) {
 	data, err := snapfile.Encode(image)
-	c := Capture{Tick: sim.Tick(image.Tick), Snapshot: data}
+	c := State{Tick: sim.Tick(image.Tick), Snapshot: data}
 	// If the recorded sheets cannot play these rows, the state alone has to tell the story.
 	if w, err := m.Playback(image); err == nil {
 		c.Shown = Show(w)
@@ -64,7 +66,7 @@ func Recorded(m *manifest.Manifest, image *core.Image) (Capture, error) {
 
 // Compare lists the fields on which two captures differ, then the entities that
 // show another frameOf or timeOf. It leaves out what only one's schema has.
-func Compare(want, got Capture) ([]snapshot.Difference, error) {
+func Compare(want, got State) ([]snapshot.Difference, error) {
 	a, err := snapfile.Decode(want.Snapshot)
 	if err != nil {
 		return nil, err
