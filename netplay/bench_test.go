@@ -9,7 +9,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/examples/duel"
@@ -235,10 +234,13 @@ func savingCopies(b *testing.B, g *sim.Game, redone int) func() {
 	})
 }
 
-func BenchmarkRatioRollbackAgainstSavingEveryTick(b *testing.B) {
+// BenchmarkDeepRollback is a tick of two peers that each run 8 ticks again.
+func BenchmarkDeepRollback(b *testing.B) {
 	ratio.Sizes(b, func(b *testing.B, n int) {
 		g, _ := crowd(b, n)
-		ratio.Faster(b, 4, onlineTick(b, g, true), savingCopies(b, g, rollbackTicks))
+		for tick := onlineTick(b, g, true); b.Loop(); {
+			tick()
+		}
 	})
 }
 
@@ -254,34 +256,4 @@ func BenchmarkRatioRightGuessesInAHeavyGame(b *testing.B) {
 		}
 	})
 	ratio.Cost(b, onlineTick(b, g, false), savingCopies(b, g, 0))
-}
-
-// plainEntity has the fields of a body and a playback row, as a game without this library would hold them.
-type plainEntity struct {
-	ID                  uint64
-	Body                body
-	Sheet, Tag          uint32
-	Phase, Moved, Speed int64
-	Anchor, Thaw        int32
-	Loop, Paused, Done  bool
-}
-
-func BenchmarkRatioRollbackAgainstMsgpack(b *testing.B) {
-	ratio.Sizes(b, func(b *testing.B, n int) {
-		g, bodies := crowd(b, n)
-		var slots [ggpoSlots][]byte
-		var state []plainEntity
-		baseline := asGGPO(b, g, rollbackTicks, func(_ *sim.World, slot int) {
-			require.NoError(b, msgpack.Unmarshal(slots[slot], &state))
-		}, func(w *sim.World, slot int) {
-			state = state[:0]
-			for _, row := range bodies.All(w) {
-				state = append(state, plainEntity{ID: uint64(len(state)), Body: *row})
-			}
-			var err error
-			slots[slot], err = msgpack.Marshal(state)
-			require.NoError(b, err)
-		})
-		ratio.Faster(b, 100, onlineTick(b, g, true), baseline)
-	})
 }

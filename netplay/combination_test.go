@@ -137,7 +137,7 @@ func TestEverythingAtOnce(t *testing.T) {
 }
 
 // verifyAgainst compares what a peer saw of a match with the host's match of the same seed.
-func verifyAgainst(t *testing.T, hosts []*history, h *history) {
+func verifyAgainst(t testing.TB, hosts []*history, h *history) {
 	i := slices.IndexFunc(hosts, func(host *history) bool { return host.start.Match().Seed == h.start.Match().Seed })
 	for n, got := range h.ticks {
 		if want, ok := hosts[i].at(h.first + sim.Tick(n)); ok && want != got {

@@ -1,22 +1,22 @@
 package netplay
 
 import (
+	"github.com/sameframe/sameframe/netplay/internal/timeline"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/sim"
 )
 
 // progress is what is known of another peer's side of the match.
 type progress struct {
-	// playing is set by its first packet about the match, and done by its having checked the last tick.
-	playing, done bool
+	// started is set by its first packet about the match, and done by its having checked the last tick.
+	started, done bool
 	// acked is the latest input of each player that it has.
 	acked [sim.MaxPlayers]sim.Tick
 	// agreed is the latest tick on which its digest was found equal.
 	head, confirmed, agreed sim.Tick
 	// claims are its digests for ticks that this peer has yet to confirm.
 	claims [64]claim
-	lead   int32
-	skew   int
+	sync   timeSync
 }
 
 type claim struct {
@@ -37,83 +37,68 @@ func newProgress(start sim.Tick) progress {
 
 func (p *progress) claimFor(tick sim.Tick) *claim { return &p.claims[int(tick)%len(p.claims)] }
 
-// supplies is the players whose inputs come over a link. The rest go out over it.
-func (s *machine) supplies(l *link) wire.Players {
-	if s.role == host {
-		return l.players
+// packetFor has every input that the peer has not acknowledged, so a loss costs no round trip.
+func (s *side) packetFor(p *peer) *wire.Packet {
+	m, packet := s.match, &s.outgoing
+	packet.Flags = 0
+	if m == nil || !p.standing.admitted() {
+		return packet
 	}
-	return s.everyone &^ s.local
-}
-
-// fillPlay adds every input that the peer has not acknowledged, so a loss costs no round trip.
-func (s *machine) fillPlay(l *link, p *wire.Packet) {
-	m := s.match
-	p.Flags |= wire.HasPlay
-	if p.Status = s.status; s.role != host {
-		if p.Status = (wire.Status{Match: s.status.Match}); s.pausing {
-			p.Status.Paused = s.local
-		}
+	packet.Flags = wire.HasPlay
+	s.role.tell(packet)
+	if packet.Status != (wire.Status{}) {
+		packet.Flags |= wire.HasStatus
 	}
-	if p.Status != (wire.Status{}) {
-		p.Flags |= wire.HasStatus
+	if p.standing == seated {
+		packet.Flags |= wire.Seated
 	}
-	if l.seated {
-		p.Flags |= wire.Seated
+	if m.finished {
+		packet.Flags |= wire.Done
 	}
-	if m.finished || s.role == host && m.tick == m.last && s.agreed(false) == m.last {
-		p.Flags |= wire.Done
-	}
-	p.Head, p.Lead, p.Confirmed, p.Digest = m.head, l.lead, m.tick, m.checks.at(m.tick).digest
-	p.Acked, p.Acks, p.Sent = s.supplies(l), m.known, 0
-	for player := range (s.everyone &^ p.Acked).All() {
-		run := &p.Runs[player]
-		run.First, run.Count = l.acked[player]+1, min(int(m.known[player]-l.acked[player]), wire.MaxRun)
+	packet.Head, packet.Lead = m.Head, p.sync.lead
+	packet.Confirmed, packet.Digest = m.Tick, m.Check(m.Tick).Digest
+	packet.Acked, packet.Acks = p.supplies, m.Known
+	packet.Sent = 0
+	for player := range (s.everyone &^ p.supplies).All() {
+		run := &packet.Runs[player]
+		run.First, run.Count = p.acked[player]+1, min(int(m.Known[player]-p.acked[player]), wire.MaxRun)
 		for i := range run.Count {
-			run.Inputs[i] = *m.input(player, run.First+sim.Tick(i))
+			run.Inputs[i] = m.Input(player, run.First+sim.Tick(i))
 		}
 		if run.Count > 0 {
-			p.Sent |= 1 << player
+			packet.Sent |= 1 << player
 		}
 	}
+	return packet
 }
 
 // carriesPlay is false for a packet about the match before this one, or the one after.
-func (s *machine) carriesPlay(l *link, p *wire.Packet) bool {
-	return p.Flags&wire.HasPlay != 0 && s.match != nil && l.phase == admitted && p.Status.Match == s.status.Match
+func (s *side) carriesPlay(p *peer, packet *wire.Packet) bool {
+	return packet.Flags&wire.HasPlay != 0 && s.match != nil && p.standing.admitted() && packet.Status.Match == s.status.Match
 }
 
-func (s *machine) plausiblePlay(l *link, p *wire.Packet) bool {
-	m, theirs := s.match, s.supplies(l)
-	horizon := min(m.head+mostAhead, m.last)
-	if !s.seated() {
-		horizon = min(m.tick+span-mostAhead, m.last)
+func (s *side) plausiblePlay(p *peer, packet *wire.Packet) bool {
+	m := s.match
+	horizon := min(m.Head+timeline.MaxAhead, m.Last)
+	if s.standing != seated {
+		horizon = min(m.Tick+timeline.Span-timeline.MaxAhead, m.Last)
 	}
-	status := p.Status.Paused | p.Status.Silent | p.Status.Absent | p.Status.Rematch
-	switch {
-	case p.Head > horizon || p.Confirmed > p.Head || status&^s.everyone != 0:
-		return false
-	case p.Acked != s.everyone&^theirs || p.Sent&^theirs != 0:
-		return false
-	case s.role == host && (status&^l.players != 0 || p.Sent != 0 && !l.seated):
+	if packet.Head > horizon || packet.Confirmed > packet.Head || packet.Acked != s.everyone&^p.supplies || packet.Sent&^p.supplies != 0 {
 		return false
 	}
-	for player := range p.Acked.All() {
+	for player := range packet.Acked.All() {
 		// Only the host, speaking for a guest who is not yet back, knows more of a player than its source.
-		if p.Acks[player] > m.known[player] && (s.seated() || p.Acks[player] > horizon) {
+		if ack := packet.Acks[player]; ack > m.Known[player] && (s.standing == seated || ack > horizon) {
 			return false
 		}
 	}
-	for player := range p.Sent.All() {
-		run, known := &p.Runs[player], m.known[player]
-		if run.First > known+1 || run.First <= m.start || run.Last() > horizon {
+	for player := range packet.Sent.All() {
+		run, known := &packet.Runs[player], m.Known[player]
+		if run.First > known+1 || run.First <= m.Start || run.Last() > horizon {
 			return false
 		}
-		for i, input := range run.Inputs[:run.Count] {
-			tick := run.First + sim.Tick(i)
-			if tick > known && s.role == host && input&sim.Disconnected != 0 {
-				return false
-			}
-			if tick <= known && tick > known-span && input != *m.input(player, tick) {
+		for tick := max(run.First, known-timeline.Span+1); tick <= min(run.Last(), known); tick++ {
+			if run.Inputs[tick-run.First] != m.Input(player, tick) {
 				return false
 			}
 		}
@@ -121,46 +106,42 @@ func (s *machine) plausiblePlay(l *link, p *wire.Packet) bool {
 	return true
 }
 
-func (s *machine) acceptPlay(l *link, p *wire.Packet, newest bool) {
+func (s *side) acceptPlay(p *peer, packet *wire.Packet, newest bool) {
 	m := s.match
-	for player := range p.Acked.All() {
-		l.acked[player] = max(l.acked[player], p.Acks[player])
-		m.extend(player, p.Acks[player], sim.Disconnected)
+	for player := range packet.Acked.All() {
+		p.acked[player] = max(p.acked[player], packet.Acks[player])
+		m.Fill(player, packet.Acks[player], sim.Disconnected)
 	}
-	for player := range p.Sent.All() {
-		for run := &p.Runs[player]; m.known[player] < run.Last(); {
-			m.known[player]++
-			*m.input(player, m.known[player]) = run.Inputs[m.known[player]-run.First]
+	for player := range packet.Sent.All() {
+		run := &packet.Runs[player]
+		for tick := m.Known[player] + 1; tick <= run.Last(); tick++ {
+			m.Fill(player, tick, run.Inputs[tick-run.First])
 		}
 	}
-	l.playing, l.done = true, l.done || p.Flags&wire.Done != 0
-	l.head, l.confirmed = max(l.head, p.Head), max(l.confirmed, p.Confirmed)
-	if p.Confirmed > l.agreed {
-		*l.claimFor(p.Confirmed) = claim{p.Confirmed, p.Digest}
-		s.compare(l, p.Confirmed)
+	p.started = true
+	p.done = p.done || packet.Flags&wire.Done != 0
+	p.head, p.confirmed = max(p.head, packet.Head), max(p.confirmed, packet.Confirmed)
+	s.takeClaim(p, claim{packet.Confirmed, packet.Digest})
+	if newest {
+		s.role.hear(p, packet)
+		p.sync.note(m.Head-packet.Head, packet.Lead, p.Silence(), s.period)
 	}
-	if !newest {
-		return
+}
+
+func (s *side) takeClaim(p *peer, c claim) {
+	if c.tick > p.agreed {
+		*p.claimFor(c.tick) = c
+		s.compare(p, c.tick)
 	}
-	if s.role == host {
-		l.pausing = p.Status.Paused != 0
-	} else {
-		l.seated, l.interrupted = l.seated || p.Flags&wire.Seated != 0 && s.role == guest, false
-		// To this peer it was the host that fell silent.
-		p.Status.Silent &^= s.local
-		s.setStatus(p.Status, nil)
-	}
-	s.noteLead(l, p, s.clock.now-l.heardAt)
 }
 
 // compare checks the peer's digest for a tick, if it gave one and this peer has its own.
-func (s *machine) compare(l *link, tick sim.Tick) {
-	m := s.match
-	switch c := l.claimFor(tick); {
-	case c.tick != tick || tick > m.tick || tick <= l.agreed || l.inquiry != nil:
-	case c.digest == m.checks.at(tick).digest:
-		l.agreed = tick
+func (s *side) compare(p *peer, tick sim.Tick) {
+	switch c := p.claimFor(tick); {
+	case c.tick != tick || tick > s.match.Tick || tick <= p.agreed || p.trace != nil:
+	case c.digest == s.match.Check(tick).Digest:
+		p.agreed = tick
 	default:
-		s.inquire(l)
+		s.beginTrace(p)
 	}
 }

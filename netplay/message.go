@@ -10,6 +10,7 @@ import (
 	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/netplay/internal/timeline"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -35,9 +36,9 @@ func sizeLimit(kind byte) int {
 	return 64 << 10
 }
 
-// packedLimit is the most bytes in a message as it is sent. A host may be
+// compressedLimit is the most bytes in a message as it is sent. A host may be
 // holding a join for each of its connections.
-func packedLimit(kind byte) int {
+func compressedLimit(kind byte) int {
 	if kind == joinKind {
 		return 1 << 20
 	}
@@ -70,6 +71,16 @@ type startMessage struct {
 	Pending [][]sim.Input `msgpack:"pending"`
 	// Before is the end of the match that this one replaces.
 	Before *tail `msgpack:"before"`
+}
+
+// tail is the last ticks that the host confirmed before a rematch. With it, a
+// peer that lags still gets every event and compares every hash.
+type tail struct {
+	// Inputs has, for each player, those of the ticks up to Last.
+	Inputs   [][]sim.Input `msgpack:"inputs"`
+	Last     sim.Tick      `msgpack:"last"`
+	Digest   uint32        `msgpack:"digest"`
+	Finished bool          `msgpack:"finished"`
 }
 
 // rematchMessage asks for the match that follows number After.
@@ -107,7 +118,7 @@ func (*stateMessage) kind() byte   { return stateKind }
 
 func encode(m message) ([]byte, error) {
 	data, err := wire.Encode(&m, sizeLimit(m.kind()))
-	if limit := packedLimit(m.kind()); len(data) > limit {
+	if limit := compressedLimit(m.kind()); len(data) > limit {
 		err = fmt.Errorf("it takes %d bytes compressed, and the limit is %d", len(data), limit)
 	}
 	if err != nil {
@@ -117,75 +128,43 @@ func encode(m message) ([]byte, error) {
 }
 
 // tryPost queues a message that may be too large.
-func (l *link) tryPost(m message) error {
+func (p *peer) tryPost(m message) error {
 	data, err := encode(m)
-	l.sender.Queue(m.kind(), data)
+	p.Post(m.kind(), data)
 	return err
 }
 
 // post queues a message whose size is bounded by its making.
-func (l *link) post(m message) {
-	if err := l.tryPost(m); err != nil {
+func (p *peer) post(m message) {
+	if err := p.tryPost(m); err != nil {
 		panic(err)
 	}
 }
 
-// expects reports whether the peer may send that kind of message now.
-func (s *machine) expects(l *link, kind byte) bool {
-	switch kind {
-	case joinKind:
-		return s.role == host && l.phase == greeted && l.request == nil
-	case rematchKind:
-		return s.role == host && s.match != nil && l.players != 0
-	case startKind:
-		return s.role != host && len(s.rematches) < mostRematches
-	case endKind:
-		return s.role != host
-	case digestsKind:
-		return s.role != host || s.match != nil && l.phase != greeted
-	case stateKind:
-		return l.inquiry != nil && !l.inquiry.over
-	}
-	return false
-}
-
-func (s *machine) handle(l *link, kind byte, data []byte) {
-	ok := false
-	switch {
-	case !s.expects(l, kind):
-	case kind == joinKind:
-		ok = dispatch(l, kind, data, s.handleJoin)
-	case kind == startKind:
-		ok = dispatch(l, kind, data, s.handleStart)
-	case kind == rematchKind:
-		ok = dispatch(l, kind, data, s.handleRematch)
-	case kind == endKind:
-		ok = dispatch(l, kind, data, s.handleEnd)
-	case kind == digestsKind:
-		ok = dispatch(l, kind, data, s.handleDigests)
-	case kind == stateKind:
-		ok = dispatch(l, kind, data, s.handleState)
-	}
-	if ok {
-		return
-	}
-	s.stats.Invalid++
-	// Such a message is not sent again, so the guest would wait for ever.
-	switch {
-	case kind == joinKind && s.expects(l, kind):
-		s.dismiss(l, fmt.Errorf("%w: the host cannot read the guest's request; build both with the same sameframe", ErrIncompatible))
-	case kind == startKind && s.role != host:
-		s.refuseStart()
-	}
-}
-
-func (s *machine) refuseStart() {
-	s.end(fmt.Errorf("%w: the guest cannot read the host's match; build both with the same sameframe", ErrIncompatible))
-}
-
-func dispatch[T any](l *link, kind byte, data []byte, handle func(*link, *T) bool) bool {
+func decode[T any](kind byte, data []byte) (*T, bool) {
 	var m T
-	return wire.Decode(data, sizeLimit(kind), &m) == nil && handle(l, &m)
+	return &m, wire.Decode(data, sizeLimit(kind), &m) == nil
+}
+
+func dispatch[T any](p *peer, kind byte, data []byte, handle func(*peer, *T) bool) bool {
+	m, ok := decode[T](kind, data)
+	return ok && handle(p, m)
+}
+
+func (start *startMessage) fits(w *sim.World) bool {
+	if (start.Yours|start.Hosts|start.Absent)&^firstPlayers(w.Players()) != 0 || start.Last < w.Tick() || start.Last > sim.MaxTick {
+		return false
+	}
+	tooMany := func(inputs []sim.Input) bool { return len(inputs) > min(timeline.Span/2, int(start.Last-w.Tick())) }
+	return len(start.Pending) == 0 || !start.Seated && len(start.Pending) == start.Yours.Count() && !slices.ContainsFunc(start.Pending, tooMany)
+}
+
+func (t *tail) fits(m *timeline.Timeline) bool {
+	if t == nil || len(t.Inputs) != m.World.Players() || t.Last < m.Start || t.Last > m.Last {
+		return false
+	}
+	missing := int(t.Last - m.Tick)
+	return missing <= timeline.Span && !slices.ContainsFunc(t.Inputs, func(inputs []sim.Input) bool { return len(inputs) < missing })
 }
 
 func endReasons() []error {
@@ -199,7 +178,7 @@ func newEndMessage(reason error) *endMessage {
 	return &endMessage{Reason: max(index, 0), Text: text[:min(len(text), longest)]}
 }
 
-func (s *machine) handleEnd(l *link, m *endMessage) bool {
+func (m *endMessage) err() error {
 	reason := ErrDropped
 	if reasons := endReasons(); m.Reason >= 0 && m.Reason < len(reasons) {
 		reason = reasons[m.Reason]
@@ -208,9 +187,5 @@ func (s *machine) handleEnd(l *link, m *endMessage) bool {
 	if !own {
 		detail = ": " + detail
 	}
-	// A peer that is tracing a desync of its own has more to report than this.
-	if l.inquiry == nil {
-		s.end(fmt.Errorf("%w%s", reason, say.Lines(detail)))
-	}
-	return true
+	return fmt.Errorf("%w%s", reason, say.Lines(detail))
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/sameframe/sameframe/internal/state/core"
@@ -88,10 +87,20 @@ type RematchOptions struct {
 // localPlayers is how many players the options ask for.
 func (o *Options) localPlayers() int { return max(len(o.Choices), len(o.Players), 1) }
 
-func (o *Options) check(r role) error {
+func (o *Options) wantedPlayers() (wanted wire.Players) {
+	for _, player := range o.Players {
+		wanted |= 1 << player
+	}
+	return wanted
+}
+
+// firstMatch leaves out the choices, of which an empty one means none here.
+func (o *Options) firstMatch() RematchOptions {
+	return RematchOptions{Match: o.Match, Snapshot: o.Snapshot, Ticks: o.Ticks, Record: o.Record}
+}
+
+func (o *Options) check() error {
 	switch {
-	case r == spectator && len(o.Choices)+len(o.Players) > 0:
-		return errors.New("a spectator has no Choices or Players; use Join to play")
 	case o.Timeout > 0 && o.Timeout < time.Millisecond:
 		return fmt.Errorf("Options.Timeout is %v; give it a unit, as in 5 * time.Second", o.Timeout)
 	case o.localPlayers() > sim.MaxPlayers:
@@ -104,7 +113,9 @@ func (o *Options) check(r role) error {
 			return fmt.Errorf("Options.Players is %v; list players from 0 to %d in rising order", o.Players, sim.MaxPlayers-1)
 		}
 	}
-	return cmp.Or(checkRange("Delay", valueOr(o.Delay, 0), MaxDelay), checkRange("Window", valueOr(o.Window, 0), MaxWindow))
+	first := o.firstMatch()
+	return cmp.Or(checkRange("Delay", valueOr(o.Delay, 0), MaxDelay), checkRange("Window", valueOr(o.Window, 0), MaxWindow),
+		first.check(), checkChoices(o.Choices))
 }
 
 func (o *RematchOptions) check() error {
@@ -130,13 +141,4 @@ func valueOr(value *int, fallback int) int {
 		return fallback
 	}
 	return *value
-}
-
-// cloneChoices returns a deep copy with one entry for each of count players.
-func cloneChoices(choices [][]byte, count int) [][]byte {
-	clone := make([][]byte, count)
-	for i, choice := range choices {
-		clone[i] = slices.Clone(choice)
-	}
-	return clone
 }

@@ -1,101 +1,137 @@
 package netplay
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
+	"github.com/sameframe/sameframe/snapshot"
 )
 
-// mostRematches bounds the matches that a guest has yet to follow.
-const mostRematches = 8
+// maxMatchesBehind is how many rematches a follower may have yet to follow.
+const maxMatchesBehind = 64
 
-// tail is the last ticks that the host confirmed before a rematch. With it, a
-// peer that lags still gets every event and compares every hash.
-type tail struct {
-	// Inputs has, for each player, those of the ticks up to Last.
-	Inputs   [][]sim.Input `msgpack:"inputs"`
-	Last     sim.Tick      `msgpack:"last"`
-	Digest   uint32        `msgpack:"digest"`
-	Finished bool          `msgpack:"finished"`
-}
-
-// between returns a player's inputs after one tick, up to another.
-func (m *match) between(player int, after, last sim.Tick) []sim.Input {
-	var inputs []sim.Input
-	for tick := after + 1; tick <= last; tick++ {
-		inputs = append(inputs, *m.input(player, tick))
+// rematch checks and keeps the host's plan for the next match, which may be the first.
+func (h *host) rematch(o RematchOptions) error {
+	if o.Snapshot != nil {
+		w, _, err := snapshot.NewWorld(h.game, o.Snapshot)
+		if err != nil {
+			return fmt.Errorf("cannot resume: %w", err)
+		}
+		if _, err := encode(&startMessage{Snapshot: o.Snapshot}); err != nil {
+			return err
+		}
+		o.Match, o.Snapshot = w.Match(), slices.Clone(o.Snapshot)
 	}
-	return inputs
-}
-
-func (m *match) tailAfter(tick sim.Tick) *tail {
-	t := &tail{Last: m.tick, Digest: m.checks.at(m.tick).digest, Finished: m.finished}
-	for player := range m.inputs {
-		t.Inputs = append(t.Inputs, m.between(player, tick, m.tick))
+	o.Match.Players = cmp.Or(o.Match.Players, h.everyone.Count(), h.game.Config().Players)
+	if err := core.Match(o.Match).Check(); err != nil {
+		return err
 	}
-	return t
+	if h.everyone != 0 && o.Match.Players != h.everyone.Count() {
+		return fmt.Errorf("a rematch keeps its %d players; for %d, host a new session", h.everyone.Count(), o.Match.Players)
+	}
+	o.Match = sim.Match(core.Match(o.Match).Clone())
+	h.everyone = firstPlayers(o.Match.Players)
+	h.choices.change(o.Choices)
+	h.next = &o
+	return nil
 }
 
-func (s *machine) handleRematch(l *link, m *rematchMessage) bool {
-	if len(m.Choices) != l.players.Count() || checkChoices(m.Choices) != nil {
+func (h *host) handleRematch(p *peer, m *rematchMessage) bool {
+	if len(m.Choices) != p.players.Count() || checkChoices(m.Choices) != nil {
 		return false
 	}
 	// A rematch does not wait for a guest who is catching up, so its request can come late.
-	if m.After == s.status.Match {
-		l.choices, l.wantsRematch = m.Choices, true
+	if m.After == h.status.Match {
+		p.choices.change(m.Choices)
+		p.wantsRematch = true
 	}
 	return true
 }
 
-// followRematch ends a guest's match in one update and starts the next in
-// another, so that the game can read the world that the last events are about.
-func (s *machine) followRematch() {
-	if len(s.rematches) == 0 || s.err != nil || s.match.concluded && s.match.parted {
+func (h *host) startWhenReady() {
+	switch {
+	case h.next == nil:
+	case h.state == waiting && h.status.Absent == 0:
+		h.startMatch()
+	case h.state == playing && h.status.Rematch|h.status.Absent == h.everyone:
+		h.endMatch()
+	}
+}
+
+func (h *host) startMatch() {
+	before := h.match
+	start := startMessage{Match: core.Match(h.next.Match), Snapshot: h.next.Snapshot, Last: sim.MaxTick}
+	if before != nil {
+		// The ticks in doubt go with the old match.
+		for _, p := range h.peers {
+			p.trace.conclude()
+		}
+		h.settleTraces()
+		start.Number = h.status.Match + 1
+		copy(start.Match.Choices, before.World.Match().Choices)
+	}
+	h.choices.applyTo(start.Match.Choices, h.local)
+	for _, p := range h.peers {
+		if p.standing.admitted() {
+			p.choices.applyTo(start.Match.Choices, p.players)
+		}
+	}
+	w, err := h.newWorld(&start)
+	if err != nil {
+		h.abort(err, fmt.Errorf("%w: %w", ErrHostLeft, err))
 		return
 	}
-	l, start := s.links[0], s.rematches[0]
-	fits := start.Number == s.status.Match+1
-	if s.match.concluded {
-		s.rematches = slices.Delete(s.rematches, 0, 1)
-		fits = s.enter(l, start)
-	} else if s.match.concluded = true; fits {
-		fits = s.conclude(l, start.Before)
+	if ticks := sim.Tick(h.next.Ticks); ticks > 0 {
+		start.Last = w.Tick() + min(ticks, sim.MaxTick-w.Tick())
 	}
-	if !fits {
-		s.stats.Invalid++
-		s.refuseStart()
+	h.beginMatch(w, &start)
+	for _, p := range h.peers {
+		if p.standing.admitted() {
+			h.bringAlong(p, start, before)
+		}
 	}
 }
 
-// conclude plays a guest's match to where the host left it, and reports whether the tail fits.
-func (s *machine) conclude(l *link, t *tail) bool {
-	m := s.match
-	if t == nil || len(t.Inputs) != len(m.inputs) || t.Last < m.start || t.Last > m.last {
-		return false
+// bringAlong sends a follower the match that has just begun.
+func (h *host) bringAlong(p *peer, start startMessage, before *match) {
+	if h.status.Match-p.matchNumber > maxMatchesBehind {
+		h.dismiss(p, fmt.Errorf("%w: it fell more than %d matches behind", ErrDropped, maxMatchesBehind))
+		return
 	}
-	missing := int(t.Last - m.tick)
-	if missing > span || slices.ContainsFunc(t.Inputs, func(inputs []sim.Input) bool { return len(inputs) < missing }) {
-		return false
+	if p.players != 0 {
+		h.seat(p)
+		// The guest starts when the message reaches it.
+		h.match.startDelay = max(h.match.startDelay, min(int(p.Ping/2/h.period), MaxWindow))
 	}
-	for m.tick < t.Last && s.err == nil && !m.parted {
-		for player, inputs := range t.Inputs {
-			m.extend(player, m.tick+1, inputs[len(inputs)-int(t.Last-m.tick)])
-		}
-		m.head = max(m.head, m.tick+1)
-		m.forget(s.agreed(true))
-		s.confirm()
+	if before != nil {
+		start.Before = before.tailAfter(p.confirmed)
 	}
-	if s.err != nil {
-		return true
+	if len(start.Snapshot) == 0 {
+		p.choices.spend()
 	}
-	*l.claimFor(t.Last) = claim{t.Last, t.Digest}
-	s.compare(l, t.Last)
-	switch {
-	case l.inquiry != nil:
-		// The host no longer has the ticks in doubt.
-		l.inquiry.over = true
-	case t.Finished && !m.finished:
-		s.declareFinished()
+	p.wantsRematch = false
+	start.Absent = h.status.Absent
+	if err := h.sendStart(p, start); err != nil {
+		h.dismiss(p, err)
 	}
-	return true
+}
+
+// sendStart completes a start message with the match as it is now.
+func (h *host) sendStart(p *peer, start startMessage) error {
+	start.Number, start.Last = h.status.Match, h.match.Last
+	start.Yours, start.Hosts = p.players, h.local
+	start.Seated = p.standing == seated
+	p.progress = newProgress(h.match.Tick)
+	return p.tryPost(&start)
+}
+
+func (m *match) tailAfter(tick sim.Tick) *tail {
+	t := &tail{Last: m.Tick, Digest: m.Check(m.Tick).Digest, Finished: m.finished}
+	for player := range m.World.Players() {
+		t.Inputs = append(t.Inputs, m.Between(player, tick, m.Tick))
+	}
+	return t
 }

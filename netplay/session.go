@@ -6,19 +6,17 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"time"
 
 	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/sim"
 )
 
-// mostDatagrams bounds the work of one update under a flood.
-const mostDatagrams = 2048
-
 // Session is one peer's side of an online match.
 type Session struct {
-	machine
-	transport Transport
-	updating  bool
+	side
+	driver
+	code string
 }
 
 // Host opens a match. It starts when every player has joined.
@@ -26,29 +24,52 @@ func Host(g *sim.Game, t Transport, o Options) (*Session, error) {
 	if o.Code == "" {
 		o.Code = wire.NewCode()
 	}
-	return open(g, t, host, nil, o)
+	return open(g, t, &o, o.localPlayers(), func(s *side, secret wire.Secret) (role, error) { return newHost(s, secret, &o) })
 }
 
 // Join asks the host at an address for a place as a player. In a match that is
 // under way, it takes the place of one who left, starting from a snapshot.
 func Join(g *sim.Game, t Transport, host net.Addr, o Options) (*Session, error) {
-	return open(g, t, guest, host, o)
+	return follow(g, t, host, &o, o.localPlayers())
 }
 
 // Watch joins as a spectator, at any time. The players never wait for one.
 func Watch(g *sim.Game, t Transport, host net.Addr, o Options) (*Session, error) {
-	return open(g, t, spectator, host, o)
+	if len(o.Choices)+len(o.Players) > 0 {
+		return nil, errors.New("a spectator has no Choices or Players; use Join to play")
+	}
+	return follow(g, t, host, &o, 0)
 }
 
-func open(g *sim.Game, t Transport, r role, hostAddr net.Addr, o Options) (*Session, error) {
-	if g == nil || t == nil || r != host && hostAddr == nil {
-		return nil, errors.New("a session needs a game, a transport and, to join, the host's address")
+func follow(g *sim.Game, t Transport, host net.Addr, o *Options, players int) (*Session, error) {
+	if host == nil {
+		return nil, errors.New("a session needs the host's address to join")
 	}
-	s := &Session{transport: t}
-	if err := s.init(g, r, hostAddr, o); err != nil {
+	return open(g, t, o, players, func(s *side, secret wire.Secret) (role, error) { return newFollower(s, secret, host, o) })
+}
+
+func open(g *sim.Game, t Transport, o *Options, players int, newRole func(*side, wire.Secret) (role, error)) (*Session, error) {
+	if g == nil || t == nil {
+		return nil, errors.New("a session needs a game and a transport")
+	}
+	if err := cmp.Or(g.Err(), o.check()); err != nil {
 		return nil, err
 	}
-	s.clock.reading = t.Now()
+	secret, err := wire.NewSecret(o.Code)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{driver: driver{transport: t, clock: clock{reading: t.Now()}, desyncDir: o.DesyncDir}, code: o.Code}
+	s.game = g
+	s.settings = settings{
+		period: time.Second / time.Duration(g.Config().Rate), timeout: cmp.Or(o.Timeout, defaultTimeout),
+		delay: valueOr(o.Delay, defaultDelay), window: valueOr(o.Window, defaultWindow), eager: o.Eager, onTick: o.OnTick,
+	}
+	s.choices = firstChoices(o.Choices, players)
+	s.ledger.Tell = s.emitGameEvent
+	if s.role, err = newRole(&s.side, secret); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -63,54 +84,28 @@ func open(g *sim.Game, t Transport, r role, hostAddr net.Addr, o Options) (*Sess
 // be read.
 func (s *Session) Update(inputs ...sim.Input) ([]Event, error) {
 	s.mustBeIdle("Update")
-	if len(inputs) != s.localCount && (len(inputs) > 0 || s.match != nil) {
-		panic(fmt.Sprintf("netplay: Update got %d inputs for %d players at this peer; pass one for each", len(inputs), s.localCount))
+	if len(inputs) != len(s.choices) && (len(inputs) > 0 || s.match != nil) {
+		panic(fmt.Sprintf("netplay: Update got %d inputs for %d players at this peer; pass one for each", len(inputs), len(s.choices)))
 	}
 	for _, input := range inputs {
 		if input&sim.Disconnected != 0 {
 			panic("netplay: Update got an input with the sim.Disconnected bit; to leave, call Close")
 		}
 	}
-	if s.err == nil {
+	if s.state != closed {
 		s.drive(inputs)
 	}
-	events := s.events
-	s.events, s.delivered = s.delivered[:0], events
-	return events, s.err
+	events := s.work.events
+	s.work.events, s.delivered = s.delivered[:0], events
+	return events, s.err()
 }
 
-// drive is all that binds the state machine to the outside.
-func (s *Session) drive(inputs []sim.Input) {
-	s.updating = true
-	defer func() { s.updating = false }()
-	s.clock.advance(s.transport.Now(), s.period)
-	s.take(inputs)
-	for range mostDatagrams {
-		d, ok := s.transport.Receive()
-		if !ok {
-			break
-		}
-		s.receive(s.clock.convert(d.At), d.From, d.Data)
+// err is why the session is over, or nil.
+func (s *Session) err() error {
+	if s.state != closed {
+		return nil
 	}
-	s.update()
-	s.flush()
-	if s.err == nil {
-		return
-	}
-	if t, ok := s.transport.(interface{ Err() error }); ok && errors.Is(s.err, ErrTimeout) && t.Err() != nil {
-		s.err = fmt.Errorf("%w; the last network error was: %w", s.err, t.Err())
-	}
-}
-
-func (s *Session) flush() {
-	from := 0
-	for _, d := range s.outbox {
-		s.transport.Send(d.to, s.outBytes[from:d.end])
-		from = d.end
-	}
-	s.stats.PacketsSent += int64(len(s.outbox))
-	s.stats.BytesSent += int64(from)
-	s.outbox, s.outBytes = s.outbox[:0], s.outBytes[:0]
+	return s.outcome
 }
 
 func (s *Session) mustBeIdle(call string) {
@@ -123,7 +118,7 @@ func (s *Session) mustBeIdle(call string) {
 func (s *Session) Game() *sim.Game { return s.game }
 
 // Code is the join code, for the host to pass to the others.
-func (s *Session) Code() string { return s.options.Code }
+func (s *Session) Code() string { return s.code }
 
 // Players lists the players at this peer, in the order of Update's inputs. A
 // guest has none until the match starts.
@@ -135,7 +130,7 @@ func (s *Session) Confirmed() *sim.World {
 	if s.match == nil {
 		return nil
 	}
-	return s.match.world
+	return s.match.World
 }
 
 // Predicted returns the world at the present tick, where inputs that have not
@@ -146,17 +141,17 @@ func (s *Session) Confirmed() *sim.World {
 // [Cancelled] events. A session that is never asked runs each tick only once.
 func (s *Session) Predicted() *sim.World {
 	s.mustBeIdle("Predicted")
-	if !s.predicting {
-		s.predicting = true
-		if s.match != nil && s.err == nil {
+	if !s.ledger.Announcing {
+		s.ledger.Announcing = true
+		if s.state == playing {
 			s.predict()
-			s.flush()
+			s.doWork()
 		}
 	}
-	if m := s.match; m != nil && m.guess.current && s.err == nil {
-		return m.guess.world
+	if s.match == nil {
+		return nil
 	}
-	return s.Confirmed()
+	return s.match.Predicted()
 }
 
 // InputTick is the tick for which the next Update will take its inputs. ok is
@@ -183,31 +178,16 @@ func (s *Session) SetPaused(paused bool) {
 }
 
 // Paused reports whether any player has paused the match.
-func (s *Session) Paused() bool { return s.status.Paused != 0 || s.pausing && s.role != spectator }
+func (s *Session) Paused() bool { return s.paused() }
 
 // Drop makes the host remove the peer at which a player sits. Once the match has
 // started, nobody can take the place of its players.
 func (s *Session) Drop(player int) error {
 	s.mustBeIdle("Drop")
-	switch {
-	case s.err != nil:
-		return s.err
-	case s.role != host:
-		return errors.New("only the host can drop a player")
-	case player < 0 || !s.everyone.Has(player):
-		return fmt.Errorf("there is no player %d; this match has players 0 to %d", player, s.everyone.Count()-1)
-	case s.local.Has(player):
-		return fmt.Errorf("player %d is the host's own; to end the match, call Close", player)
+	if s.state == closed {
+		return s.outcome
 	}
-	players := wire.Players(1) << player
-	if l := s.linkOf(player); l != nil {
-		players = l.players
-		s.dismiss(l, ErrDropped)
-	}
-	if s.match != nil {
-		s.barred |= players
-	}
-	return nil
+	return s.role.drop(player)
 }
 
 // Rematch asks for another match among the same peers. It starts, with a
@@ -217,29 +197,26 @@ func (s *Session) Drop(player int) error {
 func (s *Session) Rematch(o RematchOptions) error {
 	s.mustBeIdle("Rematch")
 	switch {
-	case s.err != nil:
-		return s.err
+	case s.state == closed:
+		return s.outcome
 	case s.match == nil:
 		return errors.New("there can be no rematch before the first match has started")
 	case s.next != nil:
 		return errors.New("a rematch was already asked for; wait for the Started event")
-	case o.Choices != nil && len(o.Choices) != s.localCount:
-		return fmt.Errorf("there are %d Choices for %d players at this peer; give one each", len(o.Choices), s.localCount)
+	case o.Choices != nil && len(o.Choices) != len(s.choices):
+		return fmt.Errorf("there are %d Choices for %d players at this peer; give one each", len(o.Choices), len(s.choices))
 	}
-	if err := s.plan(o); err != nil {
+	if err := o.check(); err != nil {
 		return err
 	}
-	if s.role == guest {
-		s.links[0].post(&rematchMessage{After: s.status.Match, Choices: s.choices})
-	}
-	return nil
+	return s.role.rematch(o)
 }
 
 // Close says goodbye and completes the recording. It returns the error that
 // stopped a recording, if one did. The transport stays open.
 func (s *Session) Close() error {
 	s.mustBeIdle("Close")
-	s.end(cmp.Or(s.ending, ErrClosed))
-	s.flush()
+	s.close(ErrClosed)
+	s.doWork()
 	return s.recordErr
 }

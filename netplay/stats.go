@@ -55,18 +55,19 @@ type PeerStats struct {
 func (s *Session) Stats() Stats {
 	stats := s.stats
 	stats.Delay, stats.Window = s.delay, s.window
+	stats.Damaged, stats.Stale, stats.Invalid = s.port.Damaged, s.port.Stale, s.port.Invalid
 	if m := s.match; m != nil {
-		stats.Tick, stats.Confirmed = m.head, m.tick
-		stats.Agreed = max(m.start, s.agreed(false))
-		stats.Depth = int(max(0, m.head-s.frontier()))
+		stats.Tick, stats.Confirmed = m.Head, m.Tick
+		stats.Agreed = max(m.Start, s.agreed())
+		stats.Depth = int(max(0, m.Head-m.Frontier()))
 	}
-	for _, l := range s.links {
-		if l.phase != admitted {
+	for _, p := range s.peers {
+		if !p.standing.admitted() {
 			continue
 		}
-		peer := PeerStats{slices.Collect(l.players.All()), l.ping, l.jitter, l.seen.Loss(), l.interrupted}
+		peer := PeerStats{slices.Collect(p.players.All()), p.Ping, p.Jitter, p.Loss(), p.presence == interrupted}
 		stats.Peers = append(stats.Peers, peer)
-		if s.role != host || l.players != 0 {
+		if p.standing != watching {
 			stats.Ping, stats.Jitter, stats.Loss = max(stats.Ping, peer.Ping), max(stats.Jitter, peer.Jitter), max(stats.Loss, peer.Loss)
 		}
 	}

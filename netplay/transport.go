@@ -29,8 +29,12 @@ type Datagram struct {
 	At time.Duration
 }
 
-// socketQueue is the most datagrams that wait for an update.
-const socketQueue = 512
+const (
+	// socketQueue is the most datagrams that wait for an update.
+	socketQueue = 512
+	// maxKnownAddresses is twice a host's connections.
+	maxKnownAddresses = 128
+)
 
 // Socket is a [Transport] on a real network. It may serve one session after another.
 type Socket struct {
@@ -140,7 +144,7 @@ func readUDP(conn *net.UDPConn) func([]byte) (int, net.Addr, error) {
 	return func(buffer []byte) (int, net.Addr, error) {
 		size, from, err := conn.ReadFromUDPAddrPort(buffer)
 		if err == nil && known[from] == nil {
-			if len(known) == 2*maxLinks {
+			if len(known) == maxKnownAddresses {
 				clear(known)
 			}
 			known[from] = net.UDPAddrFromAddrPort(from)

@@ -63,6 +63,9 @@ type Status struct {
 	Paused, Silent, Absent, Rematch Players
 }
 
+// Named is every player of whom the status says something.
+func (s Status) Named() Players { return s.Paused | s.Silent | s.Absent | s.Rematch }
+
 // Packet is the body of a sealed datagram. Only the parts in Flags are meaningful.
 type Packet struct {
 	Flags Flags

@@ -98,7 +98,7 @@ func (e *Env) bar(total int, what string) *progressbar.ProgressBar {
 func (e *Env) start(targets []target.Spec, jobs int, online bool) *fleet.Fleet {
 	bar := e.bar(len(targets), "building")
 	defer func() { _ = bar.Clear() }()
-	return fleet.Start(e.Context, fleet.FleetOptions{
+	return fleet.Start(e.Context, fleet.Options{
 		Game: e.Game, Targets: targets, Jobs: jobs, Timeout: e.Timeout, Online: online,
 		Ready: func() { _ = bar.Add(1) },
 	})

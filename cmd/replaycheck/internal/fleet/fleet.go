@@ -29,8 +29,8 @@ type Game struct {
 
 func (g Game) source() string { return cmp.Or(g.Package, g.BundledPackage) }
 
-// FleetOptions says what to start.
-type FleetOptions struct {
+// Options says what to start.
+type Options struct {
 	Game    Game
 	Targets []target.Spec
 	// Jobs bounds the builds, and later the requests, that run at once.
@@ -54,7 +54,7 @@ type Fleet struct {
 	Members []Member
 	Skipped []report.Skipped
 
-	options FleetOptions
+	options Options
 	// scratch is made only when something is built.
 	scratch func() (string, error)
 	made    string
@@ -63,7 +63,7 @@ type Fleet struct {
 }
 
 // Start builds and starts the targets. Close the fleet even if some failed.
-func Start(ctx context.Context, o FleetOptions) *Fleet {
+func Start(ctx context.Context, o Options) *Fleet {
 	f := &Fleet{options: o}
 	f.scratch = sync.OnceValues(func() (dir string, err error) {
 		f.made, err = os.MkdirTemp("", "replaycheck-")

@@ -1,0 +1,155 @@
+package netplay
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sameframe/sameframe/internal/format/manifest"
+	"github.com/sameframe/sameframe/internal/say"
+	"github.com/sameframe/sameframe/netplay/internal/conn"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
+	"github.com/sameframe/sameframe/snapshot"
+)
+
+func firstPlayers(count int) wire.Players { return wire.Players(uint(1)<<count - 1) }
+
+// pick returns the wanted players, or else the lowest count, or none if they are not free.
+func pick(free, wanted wire.Players, count int) wire.Players {
+	picked := wanted
+	for player := range free.All() {
+		if picked.Count() < count {
+			picked |= 1 << player
+		}
+	}
+	if picked&^free != 0 || picked.Count() != count {
+		return 0
+	}
+	return picked
+}
+
+func (h *host) handleJoin(p *peer, m *joinMessage) bool {
+	if m.Manifest.Check() != nil || checkChoices(m.Choices) != nil || m.Players != 0 && m.Players.Count() != len(m.Choices) {
+		return false
+	}
+	changes := manifest.Compare(&h.manifest, &m.Manifest)
+	if len(changes) == 0 {
+		m.Manifest = manifest.Manifest{}
+		p.request, p.since = m, h.port.Now
+		return true
+	}
+	lines := make([]string, len(changes))
+	for i, c := range changes {
+		lines[i] = say.Text(fmt.Sprintf("%s is %s at the host and %s at the guest", c.Subject, c.Was, c.Now))
+	}
+	h.dismiss(p, fmt.Errorf("%w: %s; run the same build on both", ErrIncompatible, strings.Join(lines, "; ")))
+	return true
+}
+
+// admitPeers decides on the requests: each is granted, refused, or left waiting.
+func (h *host) admitPeers() {
+	for _, p := range h.peers {
+		if p.request == nil {
+			continue
+		}
+		players, found, refusal := h.findPlace(p)
+		if found {
+			refusal = h.admit(p, players)
+		}
+		if refusal != nil {
+			h.dismiss(p, refusal)
+		}
+		// A snapshot takes time, so the players pay for at most one in an update.
+		if found && h.match != nil {
+			return
+		}
+	}
+}
+
+// findPlace changes nothing. With no place and no refusal, one may yet come free.
+func (h *host) findPlace(p *peer) (players wire.Players, found bool, refusal error) {
+	wanted, count := p.request.Players, len(p.request.Choices)
+	if count == 0 {
+		if h.countPeers(func(other *peer) bool { return other.standing == watching }) == MaxSpectators {
+			return 0, false, fmt.Errorf("%w: it has %d spectators, the limit", ErrFull, MaxSpectators)
+		}
+		return 0, true, nil
+	}
+	free := h.everyone &^ h.local &^ h.barred
+	var silent, replaceable wire.Players
+	for _, other := range h.peers {
+		if !other.standing.admitted() {
+			continue
+		}
+		free &^= other.players
+		if other.presence != interrupted {
+			continue
+		}
+		silent |= other.players
+		// A restarted process need not wait for its former self to time out, and without a timeout nobody could.
+		if other.players == wanted || h.timeout < 0 {
+			replaceable |= other.players
+		}
+	}
+	for _, offered := range []wire.Players{free, free | replaceable} {
+		if players = pick(offered, wanted, count); players != 0 {
+			return players, true, nil
+		}
+	}
+	if pick(free|silent, wanted, count) == 0 && h.port.Now-p.since > 2*conn.InterruptAfter {
+		refusal = fmt.Errorf("%w: the guest asked for %s, and of the match's %d the free ones are %v",
+			ErrFull, spellRequest(wanted, count), h.everyone.Count(), slices.Collect(free.All()))
+	}
+	return 0, false, refusal
+}
+
+func spellRequest(wanted wire.Players, count int) string {
+	if wanted != 0 {
+		return fmt.Sprint("players ", slices.Collect(wanted.All()))
+	}
+	return say.Count(count, "player")
+}
+
+// admit gives a peer its players, which are none for a spectator. If it fails, nobody else is affected.
+func (h *host) admit(p *peer, players wire.Players) error {
+	replaced := slices.DeleteFunc(slices.Clone(h.peers), func(other *peer) bool {
+		return !other.standing.admitted() || other.players&players == 0
+	})
+	p.players, p.supplies = players, players
+	if h.match != nil {
+		if err := h.sendMatchSoFar(p, replaced); err != nil {
+			return fmt.Errorf("%w: %w", ErrDropped, err)
+		}
+	}
+	for _, other := range replaced {
+		h.dismiss(other, fmt.Errorf("%w: another peer took its place", ErrTimeout))
+	}
+	p.wishes = wishes{choices: firstChoices(p.request.Choices, players.Count())}
+	p.matchNumber = h.status.Match
+	switch {
+	case players == 0:
+		p.standing = watching
+		h.emit(SpectatorJoined, -1, nil)
+	case h.match == nil:
+		h.seat(p)
+	default:
+		p.standing = catchingUp
+	}
+	return nil
+}
+
+func (h *host) sendMatchSoFar(p *peer, replaced []*peer) error {
+	m := h.match
+	data, err := snapshot.Marshal(m.World)
+	if err != nil {
+		return err
+	}
+	start := startMessage{Snapshot: data, Digest: m.Check(m.Tick - 1).Digest, Absent: h.status.Absent}
+	for _, other := range replaced {
+		start.Absent |= other.players
+	}
+	for player := range p.players.All() {
+		start.Pending = append(start.Pending, m.Between(player, m.Tick, m.Known[player]))
+	}
+	return h.sendStart(p, start)
+}

@@ -1,0 +1,96 @@
+package netplay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"time"
+
+	"github.com/sameframe/sameframe/sim"
+)
+
+// maxDatagrams bounds the work of one update under a flood.
+const maxDatagrams = 2048
+
+// driver binds the protocol to the outside. All of a session's I/O is in this file.
+type driver struct {
+	transport Transport
+	clock     clock
+	desyncDir string
+	// recordErr is the first failure of any recording.
+	recordErr error
+	// delivered is the events that the caller holds.
+	delivered []Event
+	updating  bool
+}
+
+func (s *Session) drive(inputs []sim.Input) {
+	s.updating = true
+	defer func() { s.updating = false }()
+	s.port.Now += s.clock.advance(s.transport.Now(), s.period)
+	s.takeInputs(inputs)
+	for range maxDatagrams {
+		d, ok := s.transport.Receive()
+		if !ok || s.state == closed {
+			break
+		}
+		s.receive(s.port.Now-s.clock.age(d.At), d.From, d.Data)
+	}
+	if s.state != closed {
+		s.update()
+	}
+	s.doWork()
+	if s.state != closed || !errors.Is(s.outcome, ErrTimeout) {
+		return
+	}
+	if t, ok := s.transport.(interface{ Err() error }); ok && t.Err() != nil {
+		s.outcome = fmt.Errorf("%w; the last network error was: %w", s.outcome, t.Err())
+	}
+}
+
+// doWork sends first, so that no peer waits for this one's disk.
+func (s *Session) doWork() {
+	s.port.Drain(func(to net.Addr, datagram []byte) {
+		s.stats.PacketsSent++
+		s.stats.BytesSent += int64(len(datagram))
+		s.transport.Send(to, datagram)
+	})
+	s.work.recordings = slices.DeleteFunc(s.work.recordings, func(r *recording) bool {
+		over, err := r.flush()
+		if err != nil {
+			s.recordErr = cmp.Or(s.recordErr, err)
+			s.emit(RecordingFailed, -1, err)
+		}
+		return over
+	})
+	for _, d := range s.work.desyncs {
+		if s.desyncDir != "" {
+			d.saveErr = d.Save(s.desyncDir)
+		}
+	}
+	s.work.desyncs = nil
+}
+
+// longestStep is the most time believed to pass between two updates. After more,
+// it is this peer that was away, and the others must not be timed out for it.
+const longestStep = 2 * time.Second
+
+// clock takes the jumps out of the transport's time.
+type clock struct{ reading, step time.Duration }
+
+// advance returns the time that has passed since the last reading.
+func (c *clock) advance(reading, usual time.Duration) time.Duration {
+	c.step = reading - c.reading
+	if c.step < 0 || c.step > longestStep {
+		c.step = usual
+	}
+	c.reading = reading
+	return c.step
+}
+
+// age is how long before this update a reading was made.
+func (c *clock) age(reading time.Duration) time.Duration {
+	return min(max(c.reading-reading, 0), c.step)
+}

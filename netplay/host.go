@@ -1,0 +1,296 @@
+package netplay
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+
+	"github.com/sameframe/sameframe/internal/format/manifest"
+	"github.com/sameframe/sameframe/netplay/internal/conn"
+	"github.com/sameframe/sameframe/netplay/internal/timeline"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
+	"github.com/sameframe/sameframe/sim"
+)
+
+// host is the role that admits peers, starts matches, relays inputs, and alone decides who has left.
+type host struct {
+	*side
+	listener *conn.Listener
+	manifest manifest.Manifest
+	// barred are the players who were dropped, and whose places stay empty.
+	barred wire.Players
+}
+
+func newHost(s *side, secret wire.Secret, o *Options) (*host, error) {
+	h := &host{side: s, listener: conn.NewListener(&s.port, secret), manifest: manifest.Of(s.game)}
+	if err := h.rematch(o.firstMatch()); err != nil {
+		return nil, err
+	}
+	s.local = pick(s.everyone, o.wantedPlayers(), len(s.choices))
+	if s.local == 0 {
+		return nil, fmt.Errorf("the host's players do not fit a match of %d; set Match.Players", s.everyone.Count())
+	}
+	s.standing = seated
+	s.status.Absent = s.everyone &^ s.local
+	return h, nil
+}
+
+func (h *host) route(from net.Addr, datagram []byte) *peer {
+	if conn.IsGreeting(datagram) {
+		c, err := h.listener.Receive(from, datagram, h.state != closing)
+		if err != nil {
+			h.emit(Refused, -1, fmt.Errorf("%w: %w", ErrIncompatible, err))
+		} else if c != nil {
+			h.peers = append(h.peers, &peer{Conn: c, since: h.port.Now})
+		}
+		return nil
+	}
+	for _, p := range h.peers {
+		if len(datagram) > 0 && p.Number == datagram[0] {
+			return p
+		}
+	}
+	h.port.Damaged++
+	return nil
+}
+
+func (h *host) expects(p *peer, kind byte) bool {
+	switch kind {
+	case joinKind:
+		return p.standing == connected && p.request == nil
+	case rematchKind:
+		return h.match != nil && p.players != 0
+	case digestsKind:
+		return h.match != nil && p.standing != connected
+	case stateKind:
+		return p.trace.open()
+	}
+	return false
+}
+
+func (h *host) handle(p *peer, kind byte, data []byte) bool {
+	switch kind {
+	case joinKind:
+		if dispatch(p, kind, data, h.handleJoin) {
+			return true
+		}
+		// A message is not sent again, so the guest would wait for ever.
+		h.dismiss(p, fmt.Errorf("%w: the host cannot read the guest's request; build both with the same sameframe", ErrIncompatible))
+		return false
+	case rematchKind:
+		return dispatch(p, kind, data, h.handleRematch)
+	case digestsKind:
+		return dispatch(p, kind, data, h.handleDigests)
+	}
+	return dispatch(p, kind, data, handleState)
+}
+
+func (h *host) handleDigests(p *peer, list *digestsMessage) bool {
+	if list.Match != h.status.Match {
+		h.dismiss(p, fmt.Errorf("%w at or soon after tick %d of the match before", ErrDesync, list.First))
+		return true
+	}
+	return h.side.handleDigests(p, list)
+}
+
+// mayClaim lets a guest speak only for its own players, and never declare them disconnected.
+func (h *host) mayClaim(p *peer, packet *wire.Packet) bool {
+	if packet.Status.Named()&^p.players != 0 || packet.Sent != 0 && p.standing != seated {
+		return false
+	}
+	for player := range packet.Sent.All() {
+		run := &packet.Runs[player]
+		for tick := h.match.Known[player] + 1; tick <= run.Last(); tick++ {
+			if run.Inputs[tick-run.First]&sim.Disconnected != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (h *host) hear(p *peer, packet *wire.Packet) { p.pausing = packet.Status.Paused != 0 }
+
+func (h *host) tell(packet *wire.Packet) {
+	packet.Status = h.status
+	// The guests finish on the host's word, and the host on theirs.
+	if m := h.match; m.Tick == m.Last && h.agreed() == m.Last {
+		packet.Flags |= wire.Done
+	}
+}
+
+func (h *host) update() {
+	h.listener.Update()
+	h.watchPeers()
+	h.gatherStatus()
+	if h.state == switching {
+		h.startMatch()
+		return
+	}
+	if h.state == playing {
+		h.coverForGuests()
+		h.advance()
+		h.play(min(h.match.Frontier(), h.match.Head))
+	}
+	if h.state == waiting || h.state == playing {
+		h.admitPeers()
+		h.startWhenReady()
+	}
+}
+
+func (h *host) watchPeers() {
+	for i := len(h.peers) - 1; i >= 0; i-- {
+		switch p := h.peers[i]; {
+		case p.standing == dismissed:
+			if !h.busy(p) {
+				h.listener.Forget(p.Conn)
+				h.peers = slices.Delete(h.peers, i, i+1)
+			}
+		case p.standing == connected && h.port.Now-p.since > longestExchange:
+			h.side.lose(p, ErrTimeout)
+		case p.players == 0 && h.timeout < 0:
+			// Only a player is worth waiting for without end.
+			h.watch(p, defaultTimeout)
+		default:
+			h.watch(p, h.timeout)
+		}
+	}
+}
+
+// gatherStatus joins what each peer says of itself.
+func (h *host) gatherStatus() {
+	now := wire.Status{Match: h.status.Match, Absent: h.status.Absent}
+	if h.pausing {
+		now.Paused = h.local
+	}
+	if h.next != nil && h.match != nil {
+		now.Rematch = h.local
+	}
+	for _, p := range h.peers {
+		if !p.standing.admitted() {
+			continue
+		}
+		if p.pausing {
+			now.Paused |= p.players
+		}
+		if p.presence == interrupted {
+			now.Silent |= p.players
+		}
+		if p.wantsRematch {
+			now.Rematch |= p.players
+		}
+	}
+	h.setStatus(now, nil)
+}
+
+// coverForGuests gives the inputs of absent players, seats those who have caught up, and drops those who never will.
+func (h *host) coverForGuests() {
+	m := h.match
+	nextInput := m.Head + 1 + sim.Tick(h.delay)
+	for player := range h.status.Absent.All() {
+		m.Fill(player, nextInput, sim.Disconnected)
+	}
+	for _, p := range h.peers {
+		if !p.standing.admitted() || p.trace != nil {
+			continue
+		}
+		behind := m.Tick - p.agreed
+		if behind > timeline.MaxBehind {
+			h.dismiss(p, fmt.Errorf("%w: it fell more than %d ticks behind", ErrDropped, timeline.MaxBehind))
+		} else if p.standing == catchingUp && p.started {
+			h.seatIfCaughtUp(p, behind, nextInput)
+		}
+	}
+}
+
+func (h *host) seatIfCaughtUp(p *peer, behind, nextInput sim.Tick) {
+	trip := sim.Tick(min(p.Ping/h.period, timeline.MaxAhead/4))
+	if behind > trip+2*catchUpBeyond {
+		return
+	}
+	// Its first input is due only after it has had time to hear of this.
+	for player := range p.players.All() {
+		h.match.Fill(player, nextInput+trip, sim.Disconnected)
+	}
+	h.seat(p)
+}
+
+// seat makes a guest's inputs count.
+func (h *host) seat(p *peer) {
+	p.standing = seated
+	now := h.status
+	now.Absent &^= p.players
+	h.setStatus(now, nil)
+}
+
+func (h *host) lose(p *peer, reason error) { h.dismiss(p, reason) }
+
+// dismiss parts with a peer, and tells it why.
+func (h *host) dismiss(p *peer, reason error) {
+	was := p.standing
+	// A player's desync is about to end the match, and must still be reported.
+	if was == dismissed || was == seated && p.trace != nil {
+		return
+	}
+	p.standing, p.request = dismissed, nil
+	h.sayWhy(p, reason)
+	switch was {
+	case connected:
+		if errors.Is(reason, ErrIncompatible) || errors.Is(reason, ErrFull) {
+			h.emit(Refused, -1, reason)
+		}
+	case watching:
+		h.emit(SpectatorLeft, -1, reason)
+	default:
+		now := h.status
+		now.Absent |= p.players
+		h.setStatus(now, reason)
+	}
+}
+
+func (h *host) sayWhy(p *peer, reason error) {
+	p.since = h.port.Now
+	if p.presence != gone {
+		p.post(newEndMessage(reason))
+	}
+}
+
+// abort ends the session with outcome, once the followers have been told.
+func (h *host) abort(outcome, told error) {
+	h.state, h.outcome = closing, outcome
+	for _, p := range h.peers {
+		if p.standing != dismissed && p.trace == nil {
+			h.sayWhy(p, told)
+		}
+	}
+}
+
+func (h *host) desynced(p *peer, d *Desync) {
+	if p.standing == seated && h.state != closing {
+		h.abort(d, fmt.Errorf("%w at tick %d between the host and players %v", ErrDesync, d.Tick, d.Players))
+		return
+	}
+	h.work.desyncs = append(h.work.desyncs, d)
+	h.dismiss(p, d)
+}
+
+func (h *host) drop(player int) error {
+	switch {
+	case player < 0 || !h.everyone.Has(player):
+		return fmt.Errorf("there is no player %d; this match has players 0 to %d", player, h.everyone.Count()-1)
+	case h.local.Has(player):
+		return fmt.Errorf("player %d is the host's own; to end the match, call Close", player)
+	}
+	players := wire.Players(1) << player
+	for _, p := range h.peers {
+		if p.standing.admitted() && p.players.Has(player) {
+			players = p.players
+			h.dismiss(p, ErrDropped)
+		}
+	}
+	if h.match != nil {
+		h.barred |= players
+	}
+	return nil
+}

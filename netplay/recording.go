@@ -1,0 +1,52 @@
+package netplay
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/netplay/internal/timeline"
+	"github.com/sameframe/sameframe/sim"
+)
+
+// recording is a match's replay. The protocol only fills its buffer, and the
+// driver writes that out. A nil one records nothing.
+type recording struct {
+	out     io.Writer
+	world   *sim.World
+	pending bytes.Buffer
+	// writer is nil once the replay is complete or has failed.
+	writer *replayfile.Writer
+	err    error
+}
+
+func newRecording(out io.Writer, w *sim.World) *recording {
+	r := &recording{out: out, world: w}
+	r.writer, r.err = replayfile.NewWriter(&r.pending, w)
+	return r
+}
+
+// add records the tick that the world has just made.
+func (r *recording) add(c timeline.Check) {
+	if r != nil && r.writer != nil && r.writer.RecordHashed(c.State, c.Playback) != nil {
+		r.finish()
+	}
+}
+
+func (r *recording) finish() {
+	if r != nil && r.writer != nil {
+		r.err = cmp.Or(r.err, r.writer.Close())
+		r.writer = nil
+	}
+}
+
+// flush writes what is pending. Once it reports that the recording is over, it must not be called again.
+func (r *recording) flush() (over bool, err error) {
+	if _, err := r.pending.WriteTo(r.out); err != nil {
+		r.err = fmt.Errorf("recording stopped at tick %d: %w", r.world.Tick(), err)
+		r.finish()
+	}
+	return r.writer == nil, r.err
+}

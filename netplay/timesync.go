@@ -1,0 +1,50 @@
+package netplay
+
+import (
+	"time"
+
+	"github.com/sameframe/sameframe/netplay/internal/timeline"
+	"github.com/sameframe/sameframe/sim"
+)
+
+// A lead is counted in eighths of a tick, and a skew more finely, as it is an average.
+const (
+	leadUnit = 8
+	skewUnit = 128 * leadUnit
+)
+
+// timeSync measures how far this peer runs ahead of another. Each sees the other
+// late by the same latency, so half the difference of their two leads is the skew.
+type timeSync struct {
+	lead int32
+	skew int
+}
+
+// note takes a packet that was ahead ticks behind the present, and waited that long for this update.
+func (t *timeSync) note(ahead sim.Tick, theirLead int32, waited, period time.Duration) {
+	const most = timeline.MaxAhead
+	t.lead = int32(min(max(ahead, -most), most)+1)*leadUnit - int32(min(waited, period)*leadUnit/period)
+	sample := int(t.lead-min(max(theirLead, -most*leadUnit), most*leadUnit)) * (skewUnit / leadUnit) / 2
+	t.skew += (sample - t.skew) / 32
+}
+
+// shouldWait gives up one tick, now and then, while this peer is ahead of a player.
+func (s *side) shouldWait() bool {
+	// Under half a tick, a wait would only put the other peer ahead.
+	const tolerated, shortestGap, longestGap = skewUnit * 6 / 10, 6, 24
+	skew := 0
+	for _, p := range s.peers {
+		if p.standing == seated {
+			noise := int(min(p.Jitter, 4*s.period) * skewUnit / s.period / 4)
+			skew = max(skew, p.sync.skew-noise)
+		}
+	}
+	if skew < tolerated || s.match.updatesSinceWait <= max(longestGap*skewUnit/skew, shortestGap) {
+		return false
+	}
+	s.match.updatesSinceWait = 1
+	for _, p := range s.peers {
+		p.sync.skew -= skewUnit
+	}
+	return true
+}
