@@ -57,6 +57,12 @@ func (s *Session) doWork() {
 		s.stats.BytesSent += int64(len(datagram))
 		s.transport.Send(to, datagram)
 	})
+	if len(s.work.recordings)+len(s.work.desyncs) > 0 {
+		s.writeFiles()
+	}
+}
+
+func (s *Session) writeFiles() {
 	s.work.recordings = slices.DeleteFunc(s.work.recordings, func(r *recording) bool {
 		over, err := r.flush()
 		if err != nil {

@@ -35,7 +35,7 @@ func newProgress(start sim.Tick) progress {
 	return p
 }
 
-func (p *progress) claimFor(tick sim.Tick) *claim { return &p.claims[int(tick)%len(p.claims)] }
+func (p *progress) claimFor(tick sim.Tick) *claim { return &p.claims[uint32(tick)%uint32(len(p.claims))] }
 
 // packetFor has every input that the peer has not acknowledged, so a loss costs no round trip.
 func (s *side) packetFor(p *peer) *wire.Packet {

@@ -1,7 +1,6 @@
 package netplay_test
 
 import (
-	"net"
 	"slices"
 	"testing"
 	"time"
@@ -168,8 +167,8 @@ func TestSpectatorsDesyncIsSettledBeforeARematch(t *testing.T) {
 	a.runTo(20)
 	rematch(t, b)
 	// The spectator's bad digest gets out, but its state never does.
-	s.onSend = func(net.Addr, []byte) bool { return s.Stats().Confirmed <= 40 }
-	tb.until("S is past the fault", func() bool { return s.Stats().Confirmed >= 40 })
+	tb.until("S is at the fault", func() bool { return s.Stats().Confirmed >= 40 })
+	s.stop()
 	tb.network.Run(10 * period)
 	require.Empty(t, a.all(netplay.SpectatorLeft))
 
@@ -180,6 +179,7 @@ func TestSpectatorsDesyncIsSettledBeforeARematch(t *testing.T) {
 	require.GreaterOrEqual(t, left, 0)
 	assert.Equal(t, sim.Tick(40), desyncOf(t, a.events[left].Err).Tick)
 	assert.True(t, slices.ContainsFunc(a.events[left:], func(e netplay.Event) bool { return e.Kind == netplay.Started }))
+	s.Every(period, s.update)
 	tb.untilOver(s)
 	assert.ErrorIs(t, s.err, netplay.ErrDesync)
 	assert.Len(t, s.matches, 1)

@@ -34,7 +34,7 @@ func (s *side) shouldWait() bool {
 	const tolerated, shortestGap, longestGap = skewUnit * 6 / 10, 6, 24
 	skew := 0
 	for _, p := range s.peers {
-		if p.standing == seated {
+		if p.standing == seated && p.sync.skew >= tolerated {
 			noise := int(min(p.Jitter, 4*s.period) * skewUnit / s.period / 4)
 			skew = max(skew, p.sync.skew-noise)
 		}

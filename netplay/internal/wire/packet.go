@@ -135,7 +135,8 @@ func (r *Run) append(b []byte, head sim.Tick, end int) []byte {
 	b = append(binary.AppendVarint(b, int64(r.First-head)), 0)
 	count, marks := len(b)-1, 0
 	var previous sim.Input
-	for i := 0; i < r.Count && len(b)+1+binary.MaxVarintLen64 <= end; i++ {
+	var written byte
+	for i := uint(0); i < uint(r.Count) && len(b)+1+binary.MaxVarintLen64 <= end; i++ {
 		if i%8 == 0 {
 			marks, b = len(b), append(b, 0)
 		}
@@ -143,8 +144,9 @@ func (r *Run) append(b []byte, head sim.Tick, end int) []byte {
 			b[marks] |= 1 << (i % 8)
 			b, previous = binary.AppendUvarint(b, uint64(input^previous)), input
 		}
-		b[count]++
+		written++
 	}
+	b[count] = written
 	return b
 }
 
@@ -189,14 +191,15 @@ func (p *Packet) parsePlay(r *reader) {
 		}
 		var input sim.Input
 		var marks byte
-		for i := range run.Count {
+		for i := range uint(run.Count) {
 			if i%8 == 0 {
 				marks = r.byte()
 			}
-			if marks>>(i%8)&1 != 0 {
+			if marks&1 != 0 {
 				input ^= sim.Input(r.unsigned())
 			}
 			run.Inputs[i] = input
+			marks >>= 1
 		}
 	}
 }
@@ -218,6 +221,11 @@ func (r *reader) byte() byte {
 }
 
 func (r *reader) unsigned() uint64 {
+	// Nearly every number in a packet is this small.
+	if r.at < len(r.data) && r.data[r.at] < 0x80 {
+		r.at++
+		return uint64(r.data[r.at-1])
+	}
 	value, size := binary.Uvarint(r.data[r.at:])
 	if size <= 0 {
 		r.bad = true
