@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prints each speed ratio beside its target. Both sides of a ratio are timed in
 # turns within one run. An argument picks benchmarks by name: scripts/bench.sh Hash
+# It exits 1 if a target is missed or a benchmark fails.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scripts/install-packages.sh
@@ -21,4 +22,6 @@ xvfb-run -a go test -p 1 -run '^$' -bench "^BenchmarkRatio.*${1:-}" -benchtime "
     if (name ~ /Bytes/) { unit = ""; sub(/x$/, "", target) }
     printf row, name, sprintf("%.2f%s", m["ratio"], unit), target, sprintf("%.0f", m["ns/op"]), sprintf("%.0f", m["baseline-ns"]), m["allocs"] + 0, missed ? "MISSED" : ""
     fflush()
-  }'
+    rows++; misses += missed
+  }
+  END { if (!rows) print "no benchmark matches" > "/dev/stderr"; exit !rows || misses }'
