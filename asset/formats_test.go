@@ -1,6 +1,7 @@
 package asset_test
 
 import (
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/asset"
+	"github.com/sameframe/sameframe/internal/tests/testgame"
 )
 
 func TestGridCutsByFractions(t *testing.T) {
@@ -83,7 +85,10 @@ const cubeText = "TITLE \"x\"\n# note\n lut_3d_size 2\nDOMAIN_MIN 0 0 0\n\n" +
 	"0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n-1 .5 2e0 9\n1 1 1\n"
 
 func TestLUT(t *testing.T) {
-	for _, text := range []string{cubeText, "\ufeff" + strings.ReplaceAll(cubeText, "\n", "\r\n"), strings.ReplaceAll(cubeText, "\n", "\r")} {
+	for _, text := range []string{
+		cubeText, "\ufeff" + strings.ReplaceAll(cubeText, "\n", "\r\n"), strings.ReplaceAll(cubeText, "\n", "\r"),
+		testgame.UTF16(binary.BigEndian, cubeText),
+	} {
 		lut := ready(t, files{"a.CUBE": text}.loader().LUT("a.CUBE"))
 		assert.Equal(t, image.Rect(0, 0, 4, 2), lut.Strip.Bounds())
 		assert.Equal(t, color.NRGBA{R: 0, G: 128, B: 255, A: 255}, lut.Strip.NRGBAAt(2, 1))
@@ -113,6 +118,7 @@ func kage(lines ...string) string {
 func TestShader(t *testing.T) {
 	load := func(text string) *asset.Handle[*asset.Shader] { return files{"a.kage": text}.loader().Shader("a.kage") }
 	assert.Equal(t, &asset.Shader{Family: asset.Sprite2D, Source: []byte(kage())}, ready(t, load("\ufeff"+kage())))
+	assert.Equal(t, kage(), string(ready(t, load(testgame.UTF16(binary.LittleEndian, kage()))).Source))
 
 	h := load(kage("// @shader mesh3d", "// @uniform glow: f32 = 1", "  //@uniform Tint : vec2<f32> = .5, -2\r", "// @shader post",
 		"// @uniform glow: f32 = 0.25", "const a = 1 // @shader nonsense", "// @uniform spare: f32 = 3"))

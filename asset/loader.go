@@ -13,6 +13,7 @@ import (
 
 	"github.com/sameframe/sameframe/internal/files/imagehead"
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/text"
 	"github.com/sameframe/sameframe/internal/say"
 )
 
@@ -242,6 +243,11 @@ func (j *job) readFile(name string) ([]byte, error) {
 	}
 	defer file.Close() //nolint:errcheck // only read
 	return jsondoc.ReadAll(say.Text(name), file)
+}
+
+func (j *job) readText() ([]byte, error) {
+	data, err := j.read()
+	return text.DecodeLines(data), err
 }
 
 func (j *job) readJSON(name string) (*jsondoc.Doc, error) {

@@ -9,8 +9,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
 
 const minLUTSize, maxLUTSize = 2, 64
@@ -64,22 +62,6 @@ func stripLUT(strip image.Image) (*LUT, error) {
 	return lut, nil
 }
 
-func (j *job) readText() ([]byte, error) {
-	data, err := j.read()
-	if err != nil {
-		return nil, err
-	}
-	if data, err = jsondoc.UTF8(j.name, data); err != nil {
-		return nil, err
-	}
-	for _, lineEnd := range []string{"\r\n", "\r"} {
-		if bytes.Contains(data, []byte(lineEnd)) {
-			data = bytes.ReplaceAll(data, []byte(lineEnd), []byte("\n"))
-		}
-	}
-	return data, nil
-}
-
 func (j *job) readCube() (*LUT, error) {
 	text, err := j.readText()
 	if err != nil {
@@ -110,7 +92,7 @@ func (j *job) readCube() (*LUT, error) {
 		}
 	}
 	if size == 0 {
-		return nil, errors.New("there is no LUT_3D_SIZE line; export a 3D LUT")
+		return nil, errors.New("there is no LUT_3D_SIZE line; export a 3D LUT, as UTF-8 text")
 	}
 	if count != size*size*size {
 		return nil, fmt.Errorf("%s %d needs %d entries, and the file has %d%s", keyword, size, size*size*size, count, hint)

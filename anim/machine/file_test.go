@@ -1,6 +1,7 @@
 package machine_test
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/sameframe/sameframe/anim/machine"
 	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/internal/tests/testgame"
 	"github.com/sameframe/sameframe/sim"
 )
 
@@ -35,6 +37,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, saved := range map[string]string{
 		"clean":        text,
 		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
+		"UTF-16":       testgame.UTF16(binary.BigEndian, text),
 		"letter case":  strings.NewReplacer(`"onEnd"`, `"OnEnd"`, `"trigger"`, `"Trigger"`).Replace(text),
 		"defaults":     strings.Replace(text, `"onEnd": true`, `"onEnd": true, "exitTime": -1, "self": null, "when": {}`, 1),
 	} {

@@ -154,6 +154,10 @@ func TestTheNameIsTheCallersElseTheImage(t *testing.T) {
 	assert.Panics(t, func() { sheetfile.MustLoadSheet(os.DirFS("testdata"), "none.json", sheetfile.Options{}) })
 }
 
+func TestASheetInUTF16Loads(t *testing.T) {
+	assert.Len(t, sheetfile.MustLoadSheet(os.DirFS("testdata"), "utf16.json", sheetfile.Options{}).Spec().Frames, 2)
+}
+
 func TestParseRefuses(t *testing.T) {
 	tests := []struct{ name, text, want string }{
 		{"tag past the end", tagged(`{"name": "jab", "from": 0, "to": 3}`), `art/a.json:2:102: meta.frameTags[0].to: tag "jab" ends at 3, outside the file's frames 0 to 2`},
@@ -170,7 +174,7 @@ func TestParseRefuses(t *testing.T) {
 		{"no pages", `{"textures": []}`, "textures: the sheet has no frames"},
 		{"no size", `{"frames": [{` + cell + `}], "meta": {}}`, "meta.size: is missing"},
 		{"no name", aseprite("", `, "image": null`), "set Options.Name"},
-		{"UTF-16", "\xff\xfe{\x00", "save it as UTF-8"},
+		{"UTF-16 without a mark", "{\x00}\x00", "save the file as UTF-8"},
 		{"some other JSON", `{"name": "x"}`, "not a sprite sheet"},
 		{"an Aseprite document", "\x10\x02\x00\x00\xe0\xa5\x01\x00", "Export Sprite Sheet"},
 	}

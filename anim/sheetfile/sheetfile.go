@@ -12,6 +12,7 @@ import (
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/files/imagehead"
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/text"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
 )
@@ -128,7 +129,7 @@ func refuseLookalikes(name string, data []byte) error {
 		return errors.New("this is an Aseprite document; use File > Export Sprite Sheet with JSON Data, and load that")
 	case bytes.HasPrefix(data, []byte("\x89PNG")):
 		return errors.New("this is an image; load the JSON file that was exported with it")
-	case strings.EqualFold(path.Ext(name), ".atlas") && !bytes.Contains(data, []byte("{")) && bytes.Contains(data, []byte("filter:")):
+	case strings.EqualFold(path.Ext(name), ".atlas") && !bytes.Contains(data, []byte("{")) && bytes.Contains(text.Decode(data), []byte("filter:")):
 		return errors.New("this is a libGDX or Spine text atlas, which is not supported; export it as JSON")
 	}
 	return nil

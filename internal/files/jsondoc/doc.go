@@ -1,8 +1,8 @@
 // Package jsondoc reads the JSON files that people and their tools save.
 //
 // Unlike encoding/json it keeps member order, repeated keys, the text of each
-// number and the place of each value, and it forgives a byte order mark and
-// raw newlines or tabs in strings.
+// number and the place of each value, and it forgives a byte order mark,
+// marked UTF-16, and raw newlines or tabs in strings.
 //
 // Accessors never stop a reader: they note the first mistake in the [Doc] and
 // return a zero value, so a reader checks [Doc.Err] once, or before it does

@@ -22,8 +22,11 @@ func parse(t *testing.T, text string) *jsondoc.Doc {
 func TestParseRefuses(t *testing.T) {
 	tests := []struct{ name, text, want string }{
 		{"empty", " \n", "a.json:2:1: the file is empty"},
-		{"UTF-16", "\xff\xfe{\x00}\x00", "save it as UTF-8"},
-		{"UTF-16 without a mark", "\x00{\x00}", "save it as UTF-8"},
+		{"UTF-32", "\xff\xfe\x00\x001\x00\x00\x00", "save the file as UTF-8"},
+		{"a place in UTF-16", "\xff\xfe[\x00\r\x00\n\x00\"\x00\xe9\x00\"\x00x\x00", "a.json:2:4: not valid JSON: found 'x'"},
+		{"a place after lone CRs", "[1,\r 2,\r]", "a.json:2:3: not valid JSON"},
+		{"Latin-1 after a mark", "\ufeff[\"caf\xe9\"]", "a.json:1:6: byte 0xE9 is not UTF-8"},
+		{"UTF-16 without a mark", "\x00{\x00}", "save the file as UTF-8"},
 		{"Latin-1", "[\"caf\xe9\"]", "a.json:1:6: byte 0xE9 is not UTF-8"},
 		{"trailing comma", "[1,\r\n 2,\r\n]", "a.json:2:3: not valid JSON: remove this comma"},
 		{"comment", "{// x\n}", "JSON has no comments"},
@@ -45,6 +48,10 @@ func TestParseRefuses(t *testing.T) {
 func TestStringsAreReadAsSaved(t *testing.T) {
 	doc := parse(t, "\xef\xbb\xbf\"a\r\n\tb\\r\\n\\u00e9\\ud83d\\ude00\\ud83d\\\\\"")
 	assert.Equal(t, "a\n\tb\r\né😀\ufffd\\", doc.Root().Text())
+}
+
+func TestALoneCRInAStringIsKept(t *testing.T) {
+	assert.Equal(t, "a\rb", parse(t, "\"a\rb\"").Root().Text())
 }
 
 func TestRepeatedKeysAndLetterCase(t *testing.T) {

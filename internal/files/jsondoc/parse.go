@@ -7,18 +7,16 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/sameframe/sameframe/internal/files/text"
 )
 
 // Parse checks data's syntax and indexes it. The name is used in messages.
-// The Doc refers to data, which must not change afterwards.
 func Parse(name string, data []byte) (*Doc, error) {
 	if len(data) > MaxSize {
 		return nil, tooLarge(name)
 	}
-	data, err := UTF8(name, data)
-	if err != nil {
-		return nil, err
-	}
+	data = text.Decode(data)
 	// Every node but the root follows one of these, so the index is allocated once.
 	most := 1
 	for _, c := range []byte(",:[{") {
@@ -37,17 +35,6 @@ func Parse(name string, data []byte) (*Doc, error) {
 	return p.Doc, nil
 }
 
-// UTF8 returns a text file without its byte order mark, and refuses UTF-16 and UTF-32.
-func UTF8(name string, data []byte) ([]byte, error) {
-	if len(data) >= 2 {
-		marked := string(data[:2]) == "\xff\xfe" || string(data[:2]) == "\xfe\xff"
-		if marked || (data[0] == 0) != (data[1] == 0) || bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")) {
-			return nil, fmt.Errorf("%s: the file is UTF-16 or UTF-32; save it as UTF-8", name)
-		}
-	}
-	return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), nil
-}
-
 type parser struct {
 	*Doc
 	at int
@@ -64,6 +51,8 @@ func (p *parser) unexpected(want string) error {
 	r, _ := utf8.DecodeRune(p.data[p.at:])
 	hint := ""
 	switch r {
+	case 0:
+		hint = " (save the file as UTF-8)"
 	case '/', '#':
 		hint = " (JSON has no comments)"
 	case '\'', '“', '”':
@@ -251,7 +240,7 @@ func hexEscape(b []byte) (rune, bool) {
 // unquoted returns the contents of string node i, which may be part of the file.
 func (d *Doc) unquoted(i uint32) []byte {
 	raw := d.data[d.nodes[i].start+1 : d.nodes[i].end-1]
-	if bytes.IndexByte(raw, '\\') < 0 && bytes.IndexByte(raw, '\r') < 0 {
+	if bytes.IndexByte(raw, '\\') < 0 {
 		return raw
 	}
 	out := make([]byte, 0, len(raw))
@@ -266,9 +255,6 @@ func (d *Doc) unquoted(i uint32) []byte {
 			out = utf8.AppendRune(out, r)
 		case raw[0] == '\\':
 			out, raw = append(out, escaped[strings.IndexByte(escapes, raw[1])]), raw[2:]
-		case bytes.HasPrefix(raw, []byte("\r\n")):
-			// A checkout that converts line ends must not change what a file means.
-			raw = raw[1:]
 		default:
 			out, raw = append(out, raw[0]), raw[1:]
 		}

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"bytes"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/sameframe/sameframe/internal/files/text"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -18,20 +18,16 @@ import (
 const disconnected = "disconnected"
 
 // Parse reads a script for a game. Errors name the file and the line.
-func Parse(file string, text []byte, game sim.Config) (Script, error) {
-	if len(text) > MaxSize {
+func Parse(file string, data []byte, game sim.Config) (Script, error) {
+	if len(data) > MaxSize {
 		return Script{}, fmt.Errorf("%s: it has more than the limit of %d bytes", file, MaxSize)
-	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	if bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff}) || bytes.IndexByte(text, 0) >= 0 {
-		return Script{}, fmt.Errorf("%s: it is UTF-16 or not text; save it as UTF-8", file)
 	}
 	p := parser{
 		Script: Script{Match: sim.Match{Players: game.Players}}, buttons: game.Buttons, set: map[string]bool{},
 		punctuation: strings.NewReplacer("|", " | ", "+", " ", ",", " then ", ";", " then "),
 	}
 	number := 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
+	for line := range strings.Lines(string(text.DecodeLines(data))) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
 		if err := p.line(line); err != nil {
@@ -57,7 +53,7 @@ func (p *parser) line(line string) error {
 	if len(line) > maxLine {
 		return fmt.Errorf("it has more than the limit of %d bytes; break it into several lines", maxLine)
 	}
-	if !utf8.ValidString(line) {
+	if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 		return errors.New("it is not UTF-8; save it as UTF-8")
 	}
 	if key, value, ok := strings.Cut(line, "="); ok {

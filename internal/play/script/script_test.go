@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"encoding/binary"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/internal/play/script"
+	"github.com/sameframe/sameframe/internal/tests/testgame"
 	"github.com/sameframe/sameframe/sim"
 )
 
@@ -28,6 +30,7 @@ func TestParse(t *testing.T) {
 		{"a sentence", "30 ticks of right, then punch", sentence},
 		{"a step on each line", "30 right\npunch\n", sentence},
 		{"as Notepad saves it", "\ufeff30 right\r\n\r\npunch\r\n", sentence},
+		{"as PowerShell saves it", testgame.UTF16(binary.LittleEndian, "30 right\r\npunch\r\n"), sentence},
 		{"old Mac line ends", "30 right\rpunch", sentence},
 		{"any case and spacing", "  30\tTicks OF\u00a0Right ;THEN Punch ", sentence},
 		{"comments", "# walk = in\n30 right # then down\npunch", sentence},
@@ -65,7 +68,7 @@ func TestParseRefuses(t *testing.T) {
 		{"half a byte", "options = 123", "pairs of hexadecimal digits"},
 		{"a choice of nobody", "choice 2 = 00", `no player "2"`},
 		{"a choice of a dropped player", "choice 1 = 00\nplayers = 1", "player 1 has a choice"},
-		{"UTF-16", "\xff\xfe3\x000\x00", "save it as UTF-8"},
+		{"UTF-16 without a mark", "3\x000\x00", "save it as UTF-8"},
 		{"Latin-1", "3 \xe9p\xe9e", "save it as UTF-8"},
 		{"too many ticks", "5000000 right, down", "limit of 5000000 ticks"},
 		{"too many changes", strings.Repeat("a\nA\n", 250_001), "limit of 500000 times"},
