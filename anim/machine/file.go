@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/sameframe/sameframe/anim/internal/mistake"
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/sim"
@@ -39,7 +40,8 @@ func Parse(g *sim.Game, name string, data []byte) (*Machine, error) {
 	}
 	m, wrong := define(g, spec)
 	if wrong != nil {
-		return nil, wrong.place.find(doc.Root()).Errorf("%w", wrong.err)
+		wrong.FailAt(doc.Root())
+		return nil, doc.Err()
 	}
 	return m, nil
 }
@@ -136,5 +138,5 @@ func readCondition(param string, v jsondoc.Value) Condition {
 		v.Want(`true, false, a number, or a comparison such as [">=", 2]`)
 		return Condition{}
 	}
-	return Compare(param, at(0).find(v).Text(), readNumber(at(1).find(v)))
+	return Compare(param, mistake.At(0).Find(v).Text(), readNumber(mistake.At(1).Find(v)))
 }

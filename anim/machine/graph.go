@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/anim/internal/mistake"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
@@ -98,19 +99,19 @@ func installedOf(sheets []*anim.Sheet) installed {
 	return byName
 }
 
-func compile(spec Spec, sheets installed) (*graph, *mistake) {
+func compile(spec Spec, sheets installed) (*graph, *mistake.Mistake) {
 	g := &graph{
 		name: spec.Name, keepTriggers: spec.KeepTriggers,
 		states: map[string]*state{}, params: map[string]*param{}, markers: map[string]Marker{},
 	}
 	if err := core.CheckText(spec.Name); err != nil {
-		return nil, at("name").wrong("the machine's name %w", err)
+		return nil, mistake.At("name").Wrong("the machine's name %w", err)
 	}
 	if m := g.addParams(spec.Params); m != nil {
 		return nil, m
 	}
 	if len(spec.States) == 0 || len(spec.States) > maxStates {
-		return nil, at("states").wrong("the machine has %d states; use 1 to %d", len(spec.States), maxStates)
+		return nil, mistake.At("states").Wrong("the machine has %d states; use 1 to %d", len(spec.States), maxStates)
 	}
 	g.slots = make([]*state, 1<<bits.Len(uint(4*len(spec.States))))
 	for _, s := range spec.States {
@@ -120,22 +121,22 @@ func compile(spec Spec, sheets installed) (*graph, *mistake) {
 		}
 	}
 	if g.initial = g.states[spec.Initial]; g.initial == nil {
-		return nil, at("initial").wrong("%w", g.noState(spec.Initial))
+		return nil, mistake.At("initial").Wrong("%w", g.noState(spec.Initial))
 	}
 	return g, g.addTransitions(spec.Transitions)
 }
 
-func (g *graph) addParams(params []Param) *mistake {
+func (g *graph) addParams(params []Param) *mistake.Mistake {
 	if len(params) > maxParams {
-		return at("params").wrong("the machine has %d parameters; the limit is %d", len(params), maxParams)
+		return mistake.At("params").Wrong("the machine has %d parameters; the limit is %d", len(params), maxParams)
 	}
 	for _, p := range params {
-		here := at("params", p.name)
+		here := mistake.At("params", p.name)
 		if err := core.CheckText(p.name); err != nil {
-			return here.wrong("a parameter's name %w", err)
+			return here.Wrong("a parameter's name %w", err)
 		}
 		if g.params[p.name] != nil {
-			return here.wrong("parameter %q is declared twice; rename one", p.name)
+			return here.Wrong("parameter %q is declared twice; rename one", p.name)
 		}
 		g.params[p.name] = &param{Param: p}
 	}
@@ -149,35 +150,35 @@ func (g *graph) addParams(params []Param) *mistake {
 	return nil
 }
 
-func (g *graph) addState(spec StateSpec, sheets installed) *mistake {
-	here := at("states", spec.Name)
+func (g *graph) addState(spec StateSpec, sheets installed) *mistake.Mistake {
+	here := mistake.At("states", spec.Name)
 	if err := core.CheckText(spec.Name); err != nil {
-		return here.wrong("a state's name %w", err)
+		return here.Wrong("a state's name %w", err)
 	}
 	if spec.Name == Any {
-		return here.wrong("%q stands for any state; choose another name", Any)
+		return here.Wrong("%q stands for any state; choose another name", Any)
 	}
 	if g.states[spec.Name] != nil {
-		return here.wrong("state %q is defined twice; rename one", spec.Name)
+		return here.Wrong("state %q is defined twice; rename one", spec.Name)
 	}
 	timeline, err := g.findClip(spec, sheets)
 	if err != nil {
-		return here.in("clip").wrong("%w", err)
+		return here.In("clip").Wrong("%w", err)
 	}
 	spec.Sheet, spec.Speed = timeline.Sheet().Name(), max(0, cmp.Or(spec.Speed, fixed.One))
 	s := &state{spec: spec, id: State{nameOf(spec.Name)}, timing: timingOf(timeline, spec.Once)}
 	if spec.SpeedParam != "" {
 		if s.speedParam, err = g.param(spec.SpeedParam, numberKind); err != nil {
-			return here.in("speedParam").wrong("%w", err)
+			return here.In("speedParam").Wrong("%w", err)
 		}
 		s.speedParam.setsSpeed = true
 	}
 	for i, m := range spec.Markers {
 		if err := core.CheckText(m.Name); err != nil {
-			return here.in("markers", i, "name").wrong("a marker's name %w", err)
+			return here.In("markers", i, "name").Wrong("a marker's name %w", err)
 		}
 		if m.Position < 0 || m.Position >= timeline.Len() {
-			return here.in("markers", i, "frame").wrong("marker %q is at position %d, outside clip %q; use 0 to %d, counted from the clip's start",
+			return here.In("markers", i, "frame").Wrong("marker %q is at position %d, outside clip %q; use 0 to %d, counted from the clip's start",
 				m.Name, m.Position, spec.Clip, timeline.Len()-1)
 		}
 		g.markers[m.Name] = Marker{nameOf(m.Name)}
@@ -188,7 +189,7 @@ func (g *graph) addState(spec StateSpec, sheets installed) *mistake {
 
 	slot := g.slot(s.id)
 	if other := *slot; other != nil || s.id == (State{}) {
-		return here.wrong("the name of state %q collides with another; rename it", spec.Name)
+		return here.Wrong("the name of state %q collides with another; rename it", spec.Name)
 	}
 	*slot, g.states[spec.Name] = s, s
 	return nil
@@ -224,22 +225,22 @@ func (g *graph) slot(id State) **state {
 	}
 }
 
-func (g *graph) addTransitions(transitions []Transition) *mistake {
+func (g *graph) addTransitions(transitions []Transition) *mistake.Mistake {
 	all, edges := slices.Collect(maps.Values(g.states)), 0
 	for i, t := range transitions {
-		here := at("transitions", i)
+		here := mistake.At("transitions", i)
 		e, m := g.newEdge(t, here)
 		if m != nil {
 			return m
 		}
 		from, wild := all, slices.Equal(t.From, []string{Any})
 		if !wild {
-			if from, m = g.sources(t.From, here.in("from")); m != nil {
+			if from, m = g.sources(t.From, here.In("from")); m != nil {
 				return m
 			}
 		}
 		if edges += len(from); edges > maxEdges {
-			return here.wrong("the machine has more than %d transitions, counting each once for every state it leaves; split it", maxEdges)
+			return here.Wrong("the machine has more than %d transitions, counting each once for every state it leaves; split it", maxEdges)
 		}
 		for _, s := range from {
 			if !wild || t.Self || s != e.to {
@@ -253,40 +254,40 @@ func (g *graph) addTransitions(transitions []Transition) *mistake {
 	return nil
 }
 
-func (g *graph) sources(names []string, here place) ([]*state, *mistake) {
+func (g *graph) sources(names []string, here mistake.Place) ([]*state, *mistake.Mistake) {
 	if len(names) == 0 {
-		return nil, here.wrong("the transition leaves no state; name one, or %q for any", Any)
+		return nil, here.Wrong("the transition leaves no state; name one, or %q for any", Any)
 	}
 	from := make([]*state, len(names))
 	for i, name := range names {
 		if name == Any {
-			return nil, here.in(i).wrong("%q already means every state; write it alone", Any)
+			return nil, here.In(i).Wrong("%q already means every state; write it alone", Any)
 		}
 		if from[i] = g.states[name]; from[i] == nil {
-			return nil, here.in(i).wrong("%w", g.noState(name))
+			return nil, here.In(i).Wrong("%w", g.noState(name))
 		}
 	}
 	return from, nil
 }
 
-func (g *graph) newEdge(t Transition, here place) (*edge, *mistake) {
+func (g *graph) newEdge(t Transition, here mistake.Place) (*edge, *mistake.Mistake) {
 	e := &edge{to: g.states[t.To], onEnd: t.OnEnd, exitTime: max(0, t.ExitTime), priority: t.Priority}
 	if e.to == nil {
-		return nil, here.in("to").wrong("%w", g.noState(t.To))
+		return nil, here.In("to").Wrong("%w", g.noState(t.To))
 	}
 	for _, c := range t.When {
-		p, where := g.params[c.param], here.in("when", c.param)
+		p, where := g.params[c.param], here.In("when", c.param)
 		switch {
 		case p == nil:
-			return nil, where.wrong("%w", g.noParam(c.param))
+			return nil, where.Wrong("%w", g.noParam(c.param))
 		case c.numeric && p.kind != numberKind:
-			return nil, where.wrong("parameter %q is a %v, not a number; test it with true or false", c.param, p.kind)
+			return nil, where.Wrong("parameter %q is a %v, not a number; test it with true or false", c.param, p.kind)
 		case !c.numeric && p.kind == numberKind:
-			return nil, where.wrong("parameter %q is a number, not a bool; compare it with a number", c.param)
+			return nil, where.Wrong("parameter %q is a number, not a bool; compare it with a number", c.param)
 		case accepted(c.op) == 0:
-			return nil, where.wrong("there is no comparison %q; use ==, !=, >, >=, < or <=", c.op)
+			return nil, where.Wrong("there is no comparison %q; use ==, !=, >, >=, < or <=", c.op)
 		case slices.ContainsFunc(e.tests, func(t test) bool { return t.param == p }):
-			return nil, where.wrong("parameter %q has two conditions; a transition holds one for each", c.param)
+			return nil, where.Wrong("parameter %q has two conditions; a transition holds one for each", c.param)
 		}
 		e.tests = append(e.tests, test{p, c.value, accepted(c.op)})
 		e.needsTrigger = e.needsTrigger || p.kind == triggerKind && c.value != 0

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/anim/internal/mistake"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"
@@ -68,12 +69,12 @@ func (e Event) Changed() bool { return e.From != State{} }
 func New(g *sim.Game, spec Spec) (*Machine, error) {
 	m, wrong := define(g, spec)
 	if wrong != nil {
-		return nil, fmt.Errorf("machine %.100q: %v: %w", spec.Name, wrong.place, wrong.err)
+		return nil, fmt.Errorf("machine %.100q: %v: %w", spec.Name, wrong.Place, wrong.Err)
 	}
 	return m, nil
 }
 
-func define(g *sim.Game, spec Spec) (*Machine, *mistake) {
+func define(g *sim.Game, spec Spec) (*Machine, *mistake.Mistake) {
 	game := (*core.Game)(g)
 	game.MustBeOpen(fmt.Sprintf("add machine %q", spec.Name))
 	var sheets []*anim.Sheet
@@ -86,10 +87,10 @@ func define(g *sim.Game, spec Spec) (*Machine, *mistake) {
 	}
 	name := "machine." + spec.Name
 	if slices.ContainsFunc(game.Data(), func(d core.Data) bool { return d.Name == name }) {
-		return nil, at("name").wrong("the game already has a machine %q; give each its own name", spec.Name)
+		return nil, mistake.At("name").Wrong("the game already has a machine %q; give each its own name", spec.Name)
 	}
 	if err := game.AddNames(slices.Concat(slices.Sorted(maps.Keys(graph.states)), slices.Sorted(maps.Keys(graph.markers)))...); err != nil {
-		return nil, at("states").wrong("%w", err)
+		return nil, mistake.At("states").Wrong("%w", err)
 	}
 
 	m := &Machine{

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/anim/internal/mistake"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"
@@ -69,7 +70,7 @@ func NewAnimation(rig *Rig, spec AnimationSpec) (*Animation, error) {
 	}
 	a, m := buildAnimation(rig, spec)
 	if m != nil {
-		return nil, fmt.Errorf("animation %.80q: %s", spec.Name, m.text)
+		return nil, fmt.Errorf("animation %.80q: %w", spec.Name, m.Err)
 	}
 	return a, nil
 }
@@ -139,18 +140,18 @@ func interpolate(from, to key, t anim.Time) fixed.Num {
 	return below + fixed.Num((span+uint64(below)>>63-2*rest-1)>>63)
 }
 
-func buildAnimation(rig *Rig, spec AnimationSpec) (*Animation, *mistake) {
+func buildAnimation(rig *Rig, spec AnimationSpec) (*Animation, *mistake.Mistake) {
 	if m := checkName("name", "the name", spec.Name); m != nil {
 		return nil, m
 	}
 	track, found := slices.BinarySearch(rig.tracks, spec.Track)
 	switch {
 	case !found:
-		return nil, mistakeAt("track", "rig %q has no track %.80q; it has %s", rig.name, spec.Track, say.Known(rig.tracks))
+		return nil, mistake.At("track").Wrong("rig %q has no track %.80q; it has %s", rig.name, spec.Track, say.Known(rig.tracks))
 	case spec.Duration <= 0 || spec.Duration > maxDuration:
-		return nil, mistakeAt("duration", "the duration is %v; make it more than 0 and at most 24 hours", spec.Duration)
+		return nil, mistake.At("duration").Wrong("the duration is %v; make it more than 0 and at most 24 hours", spec.Duration)
 	case len(spec.Keyframes) == 0:
-		return nil, mistakeAt("keyframes", "has no keyframes; add at least one")
+		return nil, mistake.At("keyframes").Wrong("has no keyframes; add at least one")
 	case len(spec.Keyframes) > maxKeyframes:
 		return nil, tooMany("keyframes", len(spec.Keyframes), maxKeyframes)
 	}
@@ -162,36 +163,36 @@ func buildAnimation(rig *Rig, spec AnimationSpec) (*Animation, *mistake) {
 			return nil, tooManyKeys()
 		}
 		if m := a.addKeyframe(frame, spec.Keyframes[:i]); m != nil {
-			m.text = fmt.Sprintf("keyframe %d %s", i, m.text)
-			return nil, m.inItem("keyframes", i)
+			m.Err = fmt.Errorf("keyframe %d %w", i, m.Err)
+			return nil, m.Under("keyframes", i)
 		}
 	}
 	a.curves = slices.DeleteFunc(a.curves, func(c curve) bool { return len(c.keys) == 0 })
 	return a, nil
 }
 
-func tooManyKeys() *mistake {
-	return mistakeAt("keyframes", "has more than the limit of %d keyed angles; split it", maxKeys)
+func tooManyKeys() *mistake.Mistake {
+	return mistake.At("keyframes").Wrong("has more than the limit of %d keyed angles; split it", maxKeys)
 }
 
-func (a *Animation) addKeyframe(frame Keyframe, earlier []Keyframe) *mistake {
+func (a *Animation) addKeyframe(frame Keyframe, earlier []Keyframe) *mistake.Mistake {
 	switch last := len(earlier) - 1; {
 	case frame.At < 0 || frame.At > a.duration:
-		return mistakeAt("t", "is at %v; use a time from 0 to the duration, %v", frame.At, a.duration)
+		return mistake.At("t").Wrong("is at %v; use a time from 0 to the duration, %v", frame.At, a.duration)
 	case last >= 0 && frame.At <= earlier[last].At:
-		return mistakeAt("t", "is at %v, not after the one before it at %v; put them in rising order", frame.At, earlier[last].At)
+		return mistake.At("t").Wrong("is at %v, not after the one before it at %v; put them in rising order", frame.At, earlier[last].At)
 	case len(frame.Angles) == 0:
-		return mistakeAt("bones", "has no bones; give it one or remove it")
+		return mistake.At("bones").Wrong("has no bones; give it one or remove it")
 	}
 	for _, id := range slices.Sorted(maps.Keys(frame.Angles)) {
 		j, angle := a.rig.byID[id], frame.Angles[id]
 		switch {
 		case j == nil:
-			return mistakeAt(id, "keys the unknown bone %.80q; rig %q has %s", id, a.rig.name, say.Known(a.rig.ids)).under("bones")
+			return mistake.At("bones", id).Wrong("keys the unknown bone %.80q; rig %q has %s", id, a.rig.name, say.Known(a.rig.ids))
 		case j.track != a.track:
-			return mistakeAt(id, "keys bone %q, which is not in track %q; add it to that track in the rig, or leave it out", id, a.Track()).under("bones")
+			return mistake.At("bones", id).Wrong("keys bone %q, which is not in track %q; add it to that track in the rig, or leave it out", id, a.Track())
 		case !within(angle, maxAngle):
-			return mistakeAt(id, "gives bone %q an angle beyond the limit of ±%v degrees", id, maxDegrees).under("bones")
+			return mistake.At("bones", id).Wrong("gives bone %q an angle beyond the limit of ±%v degrees", id, maxDegrees)
 		}
 		c := &a.curves[j.slot]
 		c.slot, c.keys = j.slot, append(c.keys, key{frame.At, angle})

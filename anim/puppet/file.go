@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"image/color"
 	"io/fs"
-	"strconv"
 	"strings"
 
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/anim/internal/mistake"
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
 	"github.com/sameframe/sameframe/sim/fixed"
 )
@@ -51,7 +51,7 @@ func ParseAnimation(rig *Rig, name string, data []byte) (*Animation, error) {
 	if rig == nil {
 		return nil, fmt.Errorf("%s: %w", name, errNoRig)
 	}
-	a, warnings, err := parse(name, data, readAnimation, func(spec AnimationSpec) (*Animation, *mistake) {
+	a, warnings, err := parse(name, data, readAnimation, func(spec AnimationSpec) (*Animation, *mistake.Mistake) {
 		return buildAnimation(rig, spec)
 	})
 	if err != nil {
@@ -62,7 +62,7 @@ func ParseAnimation(rig *Rig, name string, data []byte) (*Animation, error) {
 }
 
 func parse[Spec, Built any](
-	file string, data []byte, read func(*jsondoc.Doc) Spec, build func(Spec) (*Built, *mistake),
+	file string, data []byte, read func(*jsondoc.Doc) Spec, build func(Spec) (*Built, *mistake.Mistake),
 ) (built *Built, warnings []string, err error) {
 	doc, err := jsondoc.Parse(file, data)
 	if err != nil {
@@ -73,28 +73,12 @@ func parse[Spec, Built any](
 		format.Fail("format %v is newer than %d, the newest that this build reads; update sameframe", format, newestFormat)
 	}
 	if spec := read(doc); doc.Err() == nil {
-		var m *mistake
+		var m *mistake.Mistake
 		if built, m = build(spec); m != nil {
-			m.failAt(root)
+			m.FailAt(root)
 		}
 	}
 	return built, doc.Warnings(), doc.Err()
-}
-
-func (m *mistake) failAt(v jsondoc.Value) {
-	for _, step := range m.path {
-		if v.Kind() != jsondoc.List {
-			v = v.Get(step)
-			continue
-		}
-		for i, item := range v.Items() {
-			if strconv.Itoa(i) == step {
-				v = item
-				break
-			}
-		}
-	}
-	v.Fail("%s", m.text)
 }
 
 func readRig(doc *jsondoc.Doc) RigSpec {
@@ -118,7 +102,7 @@ func readRig(doc *jsondoc.Doc) RigSpec {
 			track.Fail("track %.80q is defined twice; join the two lists", name)
 		}
 		if count := track.Need(jsondoc.List).Len(); count > maxBones {
-			track.Fail("%s", tooMany("bones", count, maxBones).text)
+			track.Fail("%w", tooMany("bones", count, maxBones).Err)
 		}
 		spec.Tracks[name] = nil
 		for _, id := range track.Items() {
@@ -145,10 +129,10 @@ func readBone(v jsondoc.Value) Bone {
 // refuseZeros catches a written [0, 0], which a Bone would take for the default.
 func refuseZeros(v jsondoc.Value, b Bone) {
 	if v.Get("size").Exists() && b.Size == (fixed.Vec{}) {
-		b.badSize().failAt(v)
+		b.badSize().FailAt(v)
 	}
 	if v.Get("scale").Exists() && b.Scale == (fixed.Vec{}) {
-		b.badScale().failAt(v)
+		b.badScale().FailAt(v)
 	}
 }
 
@@ -174,7 +158,7 @@ func readAnimation(doc *jsondoc.Doc) AnimationSpec {
 			frame.Angles[id] = fixed.Degrees(number(known(bone, "angle").Get("angle")))
 		}
 		if keys += len(frame.Angles); keys > maxKeys {
-			tooManyKeys().failAt(root)
+			tooManyKeys().FailAt(root)
 		}
 		spec.Keyframes = append(spec.Keyframes, frame)
 	}
@@ -193,7 +177,7 @@ func known(object jsondoc.Value, fields ...string) jsondoc.Value {
 func limited(object jsondoc.Value, field string, limit int) jsondoc.Value {
 	v := object.Get(field)
 	if count := v.Len(); count > limit {
-		tooMany(field, count, limit).failAt(object)
+		tooMany(field, count, limit).FailAt(object)
 	}
 	return v
 }

@@ -6,8 +6,8 @@ import (
 	"image/color"
 	"maps"
 	"slices"
-	"strconv"
 
+	"github.com/sameframe/sameframe/anim/internal/mistake"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/sim/fixed"
 )
@@ -95,7 +95,7 @@ const noTrack = -1
 func NewRig(spec RigSpec) (*Rig, error) {
 	r, m := buildRig(spec)
 	if m != nil {
-		return nil, fmt.Errorf("rig %.80q: %s", spec.Name, m.text)
+		return nil, fmt.Errorf("rig %.80q: %w", spec.Name, m.Err)
 	}
 	return r, nil
 }
@@ -120,7 +120,7 @@ func (r *Rig) joint(call, id string) *joint {
 	return j
 }
 
-func buildRig(spec RigSpec) (*Rig, *mistake) {
+func buildRig(spec RigSpec) (*Rig, *mistake.Mistake) {
 	if m := checkName("name", "the name", spec.Name); m != nil {
 		return nil, m
 	}
@@ -140,9 +140,9 @@ func buildRig(spec RigSpec) (*Rig, *mistake) {
 	return r, nil
 }
 
-func (r *Rig) addBones(bones []Bone) *mistake {
+func (r *Rig) addBones(bones []Bone) *mistake.Mistake {
 	if len(bones) == 0 {
-		return mistakeAt("bones", "has no bones; add at least one")
+		return mistake.At("bones").Wrong("has no bones; add at least one")
 	}
 	if len(bones) > maxBones {
 		return tooMany("bones", len(bones), maxBones)
@@ -151,10 +151,10 @@ func (r *Rig) addBones(bones []Bone) *mistake {
 	for i, b := range bones {
 		b = b.withDefaults()
 		if m := b.check(i); m != nil {
-			return m.inItem("bones", i)
+			return m.Under("bones", i)
 		}
 		if r.byID[b.ID] != nil {
-			return mistakeAt("id", "bone %q is defined twice; give each its own id", b.ID).inItem("bones", i)
+			return mistake.At("bones", i, "id").Wrong("bone %q is defined twice; give each its own id", b.ID)
 		}
 		r.joints[i] = joint{offset: b.Offset, index: i, track: noTrack, looks: b.LookAt}
 		r.byID[b.ID] = &r.joints[i]
@@ -180,15 +180,15 @@ func (b Bone) withDefaults() Bone {
 	return b
 }
 
-func (b Bone) check(index int) *mistake {
+func (b Bone) check(index int) *mistake.Mistake {
 	if m := checkName("id", fmt.Sprintf("the id of bones[%d]", index), b.ID); m != nil {
 		return m
 	}
 	switch {
 	case !bothWithin(b.Offset, maxLength):
-		return mistakeAt("rest", "bone %q has offset %v; the limit is ±%v", b.ID, b.Offset, maxLength)
+		return mistake.At("rest").Wrong("bone %q has offset %v; the limit is ±%v", b.ID, b.Offset, maxLength)
 	case !within(b.Angle, maxAngle):
-		return mistakeAt("rest", "bone %q has an angle beyond the limit of ±%v degrees", b.ID, maxDegrees)
+		return mistake.At("rest").Wrong("bone %q has an angle beyond the limit of ±%v degrees", b.ID, maxDegrees)
 	case b.Size.X <= 0 || b.Size.Y <= 0:
 		return b.badSize()
 	case b.Scale.X == 0 || b.Scale.Y == 0:
@@ -197,19 +197,19 @@ func (b Bone) check(index int) *mistake {
 	return nil
 }
 
-func (b Bone) badSize() *mistake {
-	return mistakeAt("size", "bone %q has size %v; make both parts greater than 0", b.ID, b.Size)
+func (b Bone) badSize() *mistake.Mistake {
+	return mistake.At("size").Wrong("bone %q has size %v; make both parts greater than 0", b.ID, b.Size)
 }
 
-func (b Bone) badScale() *mistake {
-	return mistakeAt("scale", "bone %q has scale %v; neither part may be 0", b.ID, b.Scale)
+func (b Bone) badScale() *mistake.Mistake {
+	return mistake.At("scale").Wrong("bone %q has scale %v; neither part may be 0", b.ID, b.Scale)
 }
 
-func (r *Rig) linkParents() *mistake {
+func (r *Rig) linkParents() *mistake.Mistake {
 	for i, b := range r.bones {
 		r.joints[i].parent = r.byID[b.Parent]
 		if b.Parent != "" && r.joints[i].parent == nil {
-			return mistakeAt("parent", "bone %q has the unknown parent %.80q; the bones are %s", b.ID, b.Parent, say.Known(r.ids)).inItem("bones", i)
+			return mistake.At("bones", i, "parent").Wrong("bone %q has the unknown parent %.80q; the bones are %s", b.ID, b.Parent, say.Known(r.ids))
 		}
 	}
 	placed, seen := make([]bool, len(r.bones)), make([]bool, len(r.bones))
@@ -228,31 +228,31 @@ func (r *Rig) linkParents() *mistake {
 	return nil
 }
 
-func (r *Rig) cycle(loop []*joint) *mistake {
+func (r *Rig) cycle(loop []*joint) *mistake.Mistake {
 	ids := make([]string, len(loop))
 	for i, j := range loop {
 		ids[i] = r.ids[j.slot]
 	}
-	return mistakeAt("parent", "bone %q is its own ancestor, in the parent cycle %s; give one of them another parent, or none",
-		ids[0], say.Known(ids)).inItem("bones", loop[0].index)
+	return mistake.At("parent").Wrong("bone %q is its own ancestor, in the parent cycle %s; give one of them another parent, or none",
+		ids[0], say.Known(ids)).Under("bones", loop[0].index)
 }
 
-func (r *Rig) addTracks(tracks map[string][]string) *mistake {
+func (r *Rig) addTracks(tracks map[string][]string) *mistake.Mistake {
 	if len(tracks) > maxTracks {
 		return tooMany("tracks", len(tracks), maxTracks)
 	}
 	r.tracks = slices.Sorted(maps.Keys(tracks))
 	for track, name := range r.tracks {
 		if m := checkName(name, "a track's name", name); m != nil {
-			return m.under("tracks")
+			return m.Under("tracks")
 		}
 		for i, id := range tracks[name] {
-			j, item := r.byID[id], strconv.Itoa(i)
+			j := r.byID[id]
 			if j == nil {
-				return mistakeAt(item, "track %q lists the unknown bone %.80q; the bones are %s", name, id, say.Known(r.ids)).under("tracks", name)
+				return mistake.At("tracks", name, i).Wrong("track %q lists the unknown bone %.80q; the bones are %s", name, id, say.Known(r.ids))
 			}
 			if j.track != noTrack {
-				return mistakeAt(item, "bone %q is listed in track %q and again in track %q; list it once", id, r.tracks[j.track], name).under("tracks", name)
+				return mistake.At("tracks", name, i).Wrong("bone %q is listed in track %q and again in track %q; list it once", id, r.tracks[j.track], name)
 			}
 			j.track = track
 			j.busy = fmt.Errorf("cannot write bone %q of rig %q, in track %q: %w", id, r.name, name, ErrTrackPlaying)
