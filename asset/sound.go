@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sameframe/sameframe/asset/internal/audiofile"
+	"github.com/sameframe/sameframe/internal/files/pcm"
 )
 
 // Sound is decoded audio.
@@ -23,16 +24,16 @@ func (l *Loader) Sound(name string, options ...Option) *Handle[*Sound] {
 		if err != nil {
 			return nil, err
 		}
-		pcm, err := audiofile.Decode(data)
+		file, err := audiofile.Decode(data)
 		if errors.Is(err, audiofile.ErrUnsupported) {
 			return nil, unsupported{err}
 		} else if err != nil {
 			return nil, err
 		}
-		for _, warning := range pcm.Warnings {
+		for _, warning := range file.Warnings {
 			j.warn("%s", warning)
 		}
-		return &Sound{Rate: pcm.Rate, Channels: pcm.Channels, Samples: pcm.Samples}, nil
+		return &Sound{Rate: file.Rate, Channels: file.Channels, Samples: file.Samples}, nil
 	})
 }
 
@@ -60,8 +61,8 @@ func (s *Sound) Stereo(rate int) []byte {
 	for i := range frames * to / from {
 		at, part := i*from/to, i*from%to
 		for side := range 2 {
-			a, b := s.sample(int(at), side), s.sample(int(min(at+1, frames-1)), side)
-			out = binary.LittleEndian.AppendUint16(out, uint16(a+(b-a)*part/to))
+			level := pcm.Between(s.Samples, s.Channels, side, int(at), int(min(at+1, frames-1)), part, to)
+			out = binary.LittleEndian.AppendUint16(out, uint16(level))
 		}
 	}
 	return out
@@ -72,14 +73,4 @@ func (s *Sound) mustBeWhole() {
 	if s.Rate < 1 || s.Channels < 1 {
 		panic(fmt.Sprintf("asset: a Sound has Rate %d and Channels %d; set both to 1 or more", s.Rate, s.Channels))
 	}
-}
-
-func (s *Sound) sample(frame, side int) (sum int64) {
-	if s.Channels == 2 {
-		return int64(s.Samples[frame*2+side])
-	}
-	for _, sample := range s.Samples[frame*s.Channels:][:s.Channels] {
-		sum += int64(sample)
-	}
-	return sum / int64(s.Channels)
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sameframe/sameframe/asset"
+	"github.com/sameframe/sameframe/internal/files/pcm"
 )
 
 const (
@@ -116,8 +117,8 @@ func (v *Voice) addTo(sum [][2]float64) {
 			next = (frame + 1) % length
 		}
 		for side := range 2 {
-			from, to := v.sample(frame, side), v.sample(next, side)
-			sum[i][side] += (from + (to-from)*(v.at-float64(frame))) * v.gain[side]
+			level := pcm.Between(v.sound.Samples, v.sound.Channels, side, frame, next, v.at-float64(frame), 1)
+			sum[i][side] += level / (1 << 15) * v.gain[side]
 		}
 		if v.at += v.step; v.at >= float64(length) {
 			if !v.loop {
@@ -127,19 +128,6 @@ func (v *Voice) addTo(sum [][2]float64) {
 			v.at = math.Mod(v.at, float64(length))
 		}
 	}
-}
-
-// sample gives both sides the mean of all channels, unless there are two.
-func (v *Voice) sample(frame, side int) float64 {
-	channels := v.sound.Samples[frame*v.sound.Channels:][:v.sound.Channels]
-	if len(channels) == 2 {
-		channels = channels[side : side+1]
-	}
-	total := 0
-	for _, sample := range channels {
-		total += int(sample)
-	}
-	return float64(total) / float64(len(channels)<<15)
 }
 
 // Stop ends the voice.
