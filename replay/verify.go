@@ -10,6 +10,7 @@ import (
 	"github.com/sameframe/sameframe/internal/format/replayfile"
 	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
 )
@@ -96,12 +97,7 @@ func (d *Divergence) Error() string {
 	if len(d.Fields) > 0 && d.FieldsTick != d.Tick {
 		lines = append(lines, fmt.Sprintf("these values are from tick %d, the next stored snapshot", d.FieldsTick))
 	}
-	for _, field := range d.Fields[:min(len(d.Fields), mostFields)] {
-		lines = append(lines, field.String())
-	}
-	if more := len(d.Fields) - mostFields; more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more", more))
-	}
+	lines = append(lines, say.First(d.Fields, mostFields, snapshot.Difference.String)...)
 	for _, change := range d.Changes {
 		lines = append(lines, "since the recording, "+change)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
 )
 
@@ -79,7 +80,7 @@ func timingWarnings(sheet *anim.Sheet, rate int) []string {
 		}
 	}
 	if c.unlisted > 0 {
-		c.warnings = append(c.warnings, fmt.Sprintf("and %d more timing warnings", c.unlisted))
+		c.warnings = append(c.warnings, say.More(c.unlisted)+" timing warnings")
 	}
 	if unchecked > 0 {
 		c.warnings = append(c.warnings, fmt.Sprintf("the timing of %d tags is not checked, as the tags come to more than %d steps", unchecked, maxChecked))

@@ -23,10 +23,25 @@ func Known(names []string) string {
 	}
 	list := strings.Join(quoted, ", ")
 	if len(names) > longestList {
-		list += fmt.Sprintf(" and %d more", len(names)-longestList)
+		list += " " + More(len(names)-longestList)
 	}
 	return list
 }
+
+// First words at most so many items, and then counts the rest with [More].
+func First[T any](items []T, most int, word func(T) string) []string {
+	var lines []string
+	for _, item := range items[:min(len(items), most)] {
+		lines = append(lines, word(item))
+	}
+	if len(items) > most {
+		lines = append(lines, More(len(items)-most))
+	}
+	return lines
+}
+
+// More ends a list that leaves out n items.
+func More(n int) string { return fmt.Sprintf("and %d more", n) }
 
 // Count joins a number and a noun whose plural ends in s.
 func Count[N ~int | ~int32 | ~int64](n N, noun string) string {

@@ -29,6 +29,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sameframe/sameframe/internal/say"
 )
 
 // The limits past which a file is refused.
@@ -122,7 +124,7 @@ func (d *Doc) Warnings() []string {
 	if d.unlisted == 0 {
 		return d.warnings
 	}
-	return append(slices.Clip(d.warnings), fmt.Sprintf("%s: and %d more warnings", d.name, d.unlisted))
+	return append(slices.Clip(d.warnings), fmt.Sprintf("%s: %s warnings", d.name, say.More(d.unlisted)))
 }
 
 // after returns the index of the node that follows node i and its contents.

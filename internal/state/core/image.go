@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/schema"
 )
 
@@ -190,21 +191,20 @@ func (g *Game) restore(m *Image, library Library) (*World, []string, error) {
 	if m.Rate != g.config.Rate {
 		return nil, nil, fmt.Errorf("it was made at %d ticks a second and this game runs at %d; set Config.Rate back to load it", m.Rate, g.config.Rate)
 	}
-	var added, lost []string
+	var added []string
+	var lost []schema.Change
 	for _, change := range schema.Compare(m.Schema(), g.Schema()) {
 		switch change.Kind {
 		case schema.Added:
 			added = append(added, change.Path)
 		case schema.Lost:
-			lost = append(lost, change.String())
+			lost = append(lost, change)
 		}
 	}
-	const mostListed = 20
-	if more := len(lost) - mostListed; more > 0 {
-		lost = append(lost[:mostListed], fmt.Sprintf("and %d more", more))
-	}
 	if len(lost) > 0 {
-		return nil, nil, fmt.Errorf("since it was made, %s; put that back to load it", strings.Join(lost, ", "))
+		const mostListed = 20
+		listed := say.First(lost, mostListed, schema.Change.String)
+		return nil, nil, fmt.Errorf("since it was made, %s; put that back to load it", strings.Join(listed, ", "))
 	}
 	// Fields that the image lacks take no room in it, but do in the world.
 	var size int64

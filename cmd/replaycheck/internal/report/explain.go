@@ -177,7 +177,7 @@ func (f Finding) fieldLines() []string {
 	_ = w.Flush()
 	lines := strings.FieldsFunc(table.String(), func(r rune) bool { return r == '\n' })
 	if more := len(rows) - len(shown); more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more, which --json lists", more))
+		lines = append(lines, say.More(more)+", which --json lists")
 	}
 	return lines
 }
