@@ -54,7 +54,7 @@ func (p *parser) line(line string) error {
 		return fmt.Errorf("it has more than the limit of %d bytes; break it into several lines", maxLine)
 	}
 	if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-		return errors.New("it is not UTF-8; save it as UTF-8")
+		return errors.New("it holds a NUL or a byte that is not UTF-8; save it as UTF-8 text")
 	}
 	if key, value, ok := strings.Cut(line, "="); ok {
 		return p.setting(strings.Fields(strings.ToLower(key)), strings.TrimSpace(value))
