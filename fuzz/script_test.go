@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -21,7 +22,7 @@ func FuzzScript(f *testing.F) {
 		if sim.NewGame(config).Err() != nil {
 			return
 		}
-		first, err := script.Parse("fuzz.txt", []byte(text), config)
+		first, err := script.Parse("fuzz.txt", []byte(text), config, lineup.Declared{})
 		if err != nil {
 			require.ErrorContains(t, err, "fuzz.txt:")
 			return
@@ -29,7 +30,7 @@ func FuzzScript(f *testing.F) {
 		require.LessOrEqual(t, first.Runs.Ticks(), script.MaxTicks)
 		var written, rewritten bytes.Buffer
 		require.NoError(t, first.Write(&written, config.Buttons))
-		second, err := script.Parse("fuzz.txt", written.Bytes(), config)
+		second, err := script.Parse("fuzz.txt", written.Bytes(), config, lineup.Declared{})
 		require.NoError(t, err)
 		require.Equal(t, first.Runs, second.Runs)
 		require.NoError(t, second.Write(&rewritten, config.Buttons))

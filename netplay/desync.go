@@ -48,16 +48,13 @@ func (d *Desync) Error() string {
 	if !d.Exact {
 		lines[0] = fmt.Sprintf("desync at or soon after tick %d with %s, who left the match before it was traced", d.Tick, peer)
 	}
-	for _, f := range d.Fields[:min(len(d.Fields), mostFields)] {
+	lines = append(lines, say.First(d.Fields, mostFields, func(f snapshot.Difference) string {
 		line := fmt.Sprintf("%s: %s here, %s there", f.Path, f.Want, f.Got)
 		if f.Entity != (sim.Entity{}) {
 			line = fmt.Sprintf("entity %v %s", f.Entity, line)
 		}
-		lines = append(lines, say.Text(line))
-	}
-	if more := len(d.Fields) - mostFields; more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more", more))
-	}
+		return say.Text(line)
+	})...)
 	if d.Remote != (Hashes{}) {
 		lines = append(lines,
 			fmt.Sprintf("state hash %016x here, %016x there", d.Local.State, d.Remote.State),

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 
@@ -113,7 +114,7 @@ func (w *World) Hash() uint64 { return w.core().Hash() }
 // PanicError is a panic in a game's own code, with where it happened.
 type PanicError struct {
 	Tick Tick
-	// System is the system's name, or "set-up".
+	// System is the system's name, or "set-up", or the name of an invariant.
 	System string
 	// Err is the value that was panicked with, wrapped if it was no error.
 	Err   error
@@ -129,6 +130,9 @@ func newPanicError(w *core.World, value any) *PanicError {
 }
 
 func (e *PanicError) Error() string {
+	if _, broken := errors.AsType[core.BrokenInvariant](e.Err); broken {
+		return fmt.Sprintf("invariant %q is broken on tick %d: %v", e.System, e.Tick, e.Err)
+	}
 	return fmt.Sprintf("system %q panicked on tick %d: %v", e.System, e.Tick, e.Err)
 }
 

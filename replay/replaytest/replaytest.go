@@ -26,9 +26,12 @@ import (
 
 	"github.com/sameframe/sameframe/internal/files/atomicfile"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/play/record"
 	"github.com/sameframe/sameframe/internal/play/replaydir"
 	"github.com/sameframe/sameframe/internal/play/script"
+	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -60,6 +63,7 @@ func Rollback(t *testing.T, game func() (*sim.Game, error), dir string, ticks in
 // for the test to look at. The seed is 1 unless the script sets one.
 func Script(t testing.TB, g *sim.Game, text string) *sim.World {
 	t.Helper()
+	(*core.Game)(g).CheckInvariants()
 	w, _ := play(t, g, parse(t, g, text))
 	return w
 }
@@ -96,7 +100,7 @@ func must(t testing.TB, err error) {
 
 // explain adds the stack of a game's panic.
 func explain(err error) string {
-	if p, ok := errors.AsType[*sim.PanicError](err); ok {
+	if p, ok := errors.AsType[*sim.PanicError](err); ok && !verify.PanicFinding(p).Invariant {
 		return err.Error() + "\n" + p.Stack
 	}
 	return err.Error()
@@ -110,6 +114,7 @@ func define(t testing.TB, game func() (*sim.Game, error)) *sim.Game {
 		t.Fatal("the Game function returned no game and no error; end it with: return g, g.Err()")
 	}
 	must(t, g.Err())
+	(*core.Game)(g).CheckInvariants()
 	return g
 }
 
@@ -192,7 +197,7 @@ func update(t *testing.T, g *sim.Game, path string) {
 
 func parse(t testing.TB, g *sim.Game, text string) script.Script {
 	t.Helper()
-	s, err := script.Parse("script", []byte(text), g.Config())
+	s, err := script.Parse("script", []byte(text), g.Config(), lineup.Of(g))
 	must(t, err)
 	if !s.HasSeed {
 		s.Match.Seed = 1

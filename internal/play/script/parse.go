@@ -1,7 +1,6 @@
 package script
 
 import (
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sameframe/sameframe/internal/files/text"
+	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -18,12 +18,12 @@ import (
 const disconnected = "disconnected"
 
 // Parse reads a script for a game. Errors name the file and the line.
-func Parse(file string, data []byte, game sim.Config) (Script, error) {
+func Parse(file string, data []byte, game sim.Config, declared lineup.Declared) (Script, error) {
 	if len(data) > MaxSize {
 		return Script{}, fmt.Errorf("%s: it has more than the limit of %d bytes", file, MaxSize)
 	}
 	p := parser{
-		Script: Script{Match: sim.Match{Players: game.Players}}, buttons: game.Buttons, set: map[string]bool{},
+		Script: Script{Match: sim.Match{Players: game.Players}}, buttons: game.Buttons, declared: declared, set: map[string]bool{},
 		punctuation: strings.NewReplacer("|", " | ", "+", " ", ",", " then ", ";", " then "),
 	}
 	number := 0
@@ -43,6 +43,7 @@ func Parse(file string, data []byte, game sim.Config) (Script, error) {
 type parser struct {
 	Script
 	buttons     []string
+	declared    lineup.Declared
 	punctuation *strings.Replacer
 	ticks       int
 	// set holds the settings seen so far.
@@ -100,7 +101,7 @@ func (p *parser) setting(key []string, value string) (err error) {
 			return fmt.Errorf("players is %d, but player %d has a choice; they count from 0", p.Match.Players, len(p.Match.Choices)-1)
 		}
 	case name == "options":
-		p.Match.Options, err = parseBytes(value)
+		p.Match.Options, err = p.declared.Option(value)
 	case len(key) == 2 && key[0] == "choice":
 		player, bad := strconv.Atoi(key[1])
 		if bad != nil || player < 0 || player >= p.Match.Players {
@@ -109,19 +110,11 @@ func (p *parser) setting(key []string, value string) (err error) {
 		for len(p.Match.Choices) <= player {
 			p.Match.Choices = append(p.Match.Choices, nil)
 		}
-		p.Match.Choices[player], err = parseBytes(value)
+		p.Match.Choices[player], err = p.declared.Choice(value)
 	default:
 		return fmt.Errorf("%q is no setting; they are seed, players, options and choice N", name)
 	}
 	return err
-}
-
-func parseBytes(value string) ([]byte, error) {
-	data, err := hex.DecodeString(strings.Join(strings.Fields(value), ""))
-	if err != nil {
-		return nil, fmt.Errorf("%.40q is not bytes; write pairs of hexadecimal digits, such as 01ff", value)
-	}
-	return data, nil
 }
 
 func (p *parser) step(words []string) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/internal/tests/testgame"
 	"github.com/sameframe/sameframe/sim"
@@ -16,7 +17,7 @@ import (
 const right, down, punch sim.Input = 1, 2, 4
 
 func parse(text string) (script.Script, error) {
-	return script.Parse("bug.txt", []byte(text), sim.Config{Players: 2, Buttons: []string{"right", "down", "punch", "a", "A"}})
+	return script.Parse("bug.txt", []byte(text), sim.Config{Players: 2, Buttons: []string{"right", "down", "punch", "a", "A"}}, lineup.Declared{})
 }
 
 func run(ticks int, inputs ...sim.Input) script.Run { return script.Run{Ticks: ticks, Inputs: inputs} }
@@ -94,7 +95,7 @@ func TestWriteReadsBackWhateverButtonsAreCalled(t *testing.T) {
 	require.NoError(t, s.Write(&text, buttons))
 
 	assert.Equal(t, "seed = 7\nplayers = 3\noptions = 01ff\nchoice 1 = 02\n4 right+0xe | - | disconnected\n1 nothing | 0x10000000000 | -\n", text.String())
-	again, err := script.Parse("", []byte(text.String()), sim.Config{Players: 2, Buttons: buttons})
+	again, err := script.Parse("", []byte(text.String()), sim.Config{Players: 2, Buttons: buttons}, lineup.Declared{})
 	require.NoError(t, err)
 	assert.Equal(t, s, again)
 }

@@ -31,6 +31,8 @@ type Finding struct {
 	Tick sim.Tick `json:"tick"`
 	// System is the one that panicked or first wrote a differing value, if known.
 	System string `json:"system,omitempty"`
+	// Invariant is set if the panic is a broken invariant, which System then names.
+	Invariant bool `json:"invariant,omitempty"`
 	// Message and Stack are those of a panic.
 	Message string `json:"message,omitempty"`
 	Stack   string `json:"stack,omitempty"`
@@ -49,7 +51,11 @@ type Finding struct {
 
 // PanicFinding describes a panic.
 func PanicFinding(p *sim.PanicError) *Finding {
-	return &Finding{Kind: Panic, Tick: p.Tick, System: p.System, Message: p.Err.Error(), Stack: p.Stack, Failure: p}
+	f := &Finding{Kind: Panic, Tick: p.Tick, System: p.System, Message: p.Err.Error(), Failure: p}
+	if _, f.Invariant = errors.AsType[core.BrokenInvariant](p.Err); !f.Invariant {
+		f.Stack = p.Stack
+	}
+	return f
 }
 
 // Options adjusts [Run].

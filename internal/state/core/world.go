@@ -31,6 +31,8 @@ type World struct {
 	// running names the system in progress. After a panic it stays set, and broken is true.
 	running string
 	broken  bool
+	// readOnly is set while the invariants are checked.
+	readOnly bool
 	// edited is false only while the state follows from the match and the inputs alone.
 	edited bool
 	// origin is the hash that set-up left, which shows a later write through a pointer.
@@ -178,12 +180,15 @@ func (w *World) Held() string {
 
 // Edit precedes every change of state by a call.
 func (w *World) Edit(call string) {
-	if w.running == "" || w.broken {
+	if w.running == "" || w.broken || w.readOnly {
 		w.editOutside(call)
 	}
 }
 
 func (w *World) editOutside(call string) {
+	if w.readOnly {
+		panic(fmt.Sprintf("sim: %s in an invariant would make the tools play another match than players do; only read the world there", call))
+	}
 	if reason := w.Held(); reason != "" {
 		panic(fmt.Sprintf("sim: %s outside a system, on a world that is %s, would be a desync; change state only in systems, driven by inputs", call, reason))
 	}
@@ -223,6 +228,9 @@ func (w *World) RunStep() {
 		if w.watch != nil {
 			w.watch(s.Name)
 		}
+	}
+	if w.game.checking.Load() {
+		w.checkInvariants()
 	}
 	w.running = ""
 }

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/bits"
+	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/play/bot"
-	"github.com/sameframe/sameframe/internal/play/capture"
-	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/sim"
@@ -25,28 +23,20 @@ type outcome struct {
 	err   error
 }
 
-// trail folds every tick's hashes into one number, so a long match takes no more memory.
-type trail uint64
-
-func (t *trail) add(h netplay.Hashes) {
-	for _, hash := range [...]uint64{h.State, h.Playback} {
-		*t = trail(bits.RotateLeft64(uint64(*t), 5)^hash) * 0x9e3779b97f4a7c15
-	}
-}
-
 func hashesOf(w *sim.World) netplay.Hashes {
 	return netplay.Hashes{State: w.Hash(), Playback: anim.Hash(w)}
 }
 
 // player is a bot at a session.
 type player struct {
-	session  *netplay.Session
-	buttons  int
-	seed     uint64
-	bot      *bot.Bot
-	trail    trail
-	finished bool
-	err      error
+	session *netplay.Session
+	buttons int
+	seed    uint64
+	bot     *bot.Bot
+	// number is its player, and left is set once it has closed its session on purpose. Only a soak uses them.
+	number         int
+	left, finished bool
+	err            error
 }
 
 func (p *player) update() []netplay.Event {
@@ -63,134 +53,142 @@ func (p *player) update() []netplay.Event {
 	return events
 }
 
-// offline runs the host's confirmed inputs in a game of its own, with no session.
-type offline struct {
-	world  *sim.World
-	inputs []sim.Input
-	trail  trail
-	err    error
+// soakMatch is one match between bots on the simulated network.
+type soakMatch struct {
+	SoakOptions
+	define    func() (*sim.Game, error)
+	match     sim.Match
+	network   *netsim.Network
+	reference *offline
+	// players holds the latest session of each, and all those that have left too.
+	players, all []*player
 }
 
-func (r *offline) follow(live *sim.World, hashes netplay.Hashes) {
-	if r.err != nil {
-		return
-	}
-	for player := range r.inputs {
-		if r.inputs[player] = live.Input(player); r.inputs[player] == sim.Disconnected {
-			r.err = fmt.Errorf("player %d timed out before tick %d; the network is too bad to play on", player, live.Tick())
-			return
-		}
-	}
-	if failure := step.Try(r.world, r.inputs); failure != nil {
-		r.err = fmt.Errorf("the offline run: %w", failure)
-		return
-	}
-	own := hashesOf(r.world)
-	if r.trail.add(own); own == hashes {
-		return
-	}
-	text := ""
-	want, wantErr := capture.Take(r.world)
-	got, gotErr := capture.Take(live)
-	if errors.Join(wantErr, gotErr) == nil {
-		fields, _ := capture.Compare(want, got)
-		for _, field := range fields[:min(len(fields), 12)] {
-			text += "\n  " + field.String()
-		}
-	}
-	r.err = fmt.Errorf("%w at tick %d between an offline run and the host%s", netplay.ErrDesync, live.Tick(), text)
-}
-
-func playSeed(ctx context.Context, define func() (*sim.Game, error), o SoakOptions, seed uint64, alive func()) outcome {
-	match := sim.Match{Seed: seed, Players: o.Players}
+func play(ctx context.Context, define func() (*sim.Game, error), o SoakOptions, match sim.Match, alive func()) outcome {
+	m := soakMatch{SoakOptions: o, define: define, match: match, network: netsim.New(match.Seed, o.conditions()), players: make([]*player, o.Players)}
 	g, err := define()
+	if err == nil {
+		m.reference, err = newOffline(g, match)
+	}
+	for number := 0; number < o.Players && err == nil; number++ {
+		err = m.enter(number)
+	}
+	if err == nil {
+		err = m.run(ctx, alive)
+	}
 	if err != nil {
 		return outcome{err: err}
 	}
-	reference := &offline{inputs: make([]sim.Input, o.Players)}
-	if reference.world, err = g.NewWorld(match); err != nil {
-		return outcome{err: err}
-	}
-	network := netsim.New(seed, o.conditions())
-	var players []*player
-	for number := range o.Players {
-		if g, err = define(); err != nil {
-			return outcome{err: err}
-		}
-		p := &player{seed: seed, buttons: len(g.Config().Buttons)}
-		options := netplay.Options{Match: match, Ticks: o.Ticks, Players: []int{number}, Timeout: patience, OnTick: func(w *sim.World) {
-			hashes := hashesOf(w)
-			if p.trail.add(hashes); number == 0 {
-				reference.follow(w, hashes)
-			}
-		}}
-		endpoint := network.Endpoint(netsim.Addr(fmt.Sprint("player ", number)))
-		if number == 0 {
-			p.session, err = netplay.Host(g, endpoint, options)
-		} else {
-			options.Code = players[0].session.Code()
-			p.session, err = netplay.Join(g, endpoint, netsim.Addr("player 0"), options)
-		}
-		if err != nil {
-			return outcome{err: err}
-		}
-		if number > 0 {
-			// The host alone runs each tick once, so state kept outside the world shows.
-			p.session.Predicted()
-		}
-		period := time.Second / time.Duration(g.Config().Rate)
-		endpoint.Every(period, func() { p.update() })
-		network.Run(period / time.Duration(o.Players))
-		players = append(players, p)
-	}
-	if err := run(ctx, network, players, alive); err != nil {
-		return outcome{err: err}
-	}
-	return judge(players, reference)
+	return m.judge()
 }
 
-// run plays until the match is finished or the host's session is over.
-func run(ctx context.Context, network *netsim.Network, players []*player, alive func()) error {
+// enter gives a player a new session, in a game of its own.
+func (m *soakMatch) enter(number int) error {
+	g, err := m.define()
+	if err != nil {
+		return err
+	}
+	p := &player{number: number, seed: m.match.Seed, buttons: len(g.Config().Buttons)}
+	options := netplay.Options{
+		Match: sim.Match{Seed: m.match.Seed, Players: m.match.Players, Options: m.match.Options}, Ticks: m.Ticks,
+		Players: []int{number}, Choices: m.match.Choices[number : number+1], Timeout: patience,
+		OnTick: func(w *sim.World) { m.reference.see(number, w) },
+	}
+	endpoint := m.network.Endpoint(netsim.Addr(fmt.Sprint("peer ", len(m.all))))
+	if number == 0 {
+		p.session, err = netplay.Host(g, endpoint, options)
+	} else {
+		options.Code = m.players[0].session.Code()
+		p.session, err = netplay.Join(g, endpoint, netsim.Addr("peer 0"), options)
+	}
+	if err != nil {
+		return err
+	}
+	if number > 0 {
+		// The host alone runs each tick once, so state kept outside the world shows.
+		p.session.Predicted()
+	}
+	period := time.Second / time.Duration(g.Config().Rate)
+	endpoint.Every(period, func() {
+		if !p.left {
+			p.update()
+		}
+	})
+	m.network.Run(period / time.Duration(m.Players))
+	m.players[number], m.all = p, append(m.all, p)
+	return nil
+}
+
+// absence is when a guest leaves and when it returns, by the host's confirmed tick.
+type absence struct {
+	player      int
+	from, until sim.Tick
+}
+
+// planAbsence leaves the first half of a match undisturbed, and time to return in.
+func (m *soakMatch) planAbsence() absence {
+	random := rand.New(rand.NewPCG(m.match.Seed, 0))
+	eighth := int32(m.Ticks/8 + 1)
+	from := sim.Tick(int32(m.Ticks/2) + random.Int32N(eighth))
+	return absence{player: 1 + int(m.match.Seed%uint64(m.Players-1)), from: from, until: from + sim.Tick(random.Int32N(min(eighth, 300)))}
+}
+
+// run plays until the match is finished or a session is over.
+func (m *soakMatch) run(ctx context.Context, alive func()) error {
+	const slice = 50 * time.Millisecond
+	away := m.planAbsence()
 	var reached sim.Tick
 	var reachedAt time.Duration
-	for slices.ContainsFunc(players, func(p *player) bool { return !p.finished && p.err == nil }) {
+	for slices.ContainsFunc(m.players, func(p *player) bool { return !p.finished && p.err == nil }) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		alive()
-		network.Run(250 * time.Millisecond)
-		if slices.ContainsFunc(players, func(p *player) bool { return p.err != nil && !errors.Is(p.err, netplay.ErrDesync) }) {
+		m.network.Run(slice)
+		if slices.ContainsFunc(m.all, func(p *player) bool { return p.err != nil && !errors.Is(p.err, netplay.ErrDesync) }) {
 			return nil
 		}
-		if w := players[0].session.Confirmed(); w != nil && w.Tick() > reached {
-			reached, reachedAt = w.Tick(), network.Now()
-		} else if network.Now()-reachedAt > 3*patience {
+		if w := m.players[0].session.Confirmed(); w != nil && w.Tick() > reached {
+			reached, reachedAt = w.Tick(), m.network.Now()
+		} else if m.network.Now()-reachedAt > 3*patience {
 			return fmt.Errorf("the match is stuck at tick %d; the network is too bad to play on", reached)
+		}
+		if err := m.comeAndGo(away, reached); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+func (m *soakMatch) comeAndGo(away absence, reached sim.Tick) error {
+	switch p := m.players[away.player]; {
+	case len(m.all) > m.Players || p.err != nil || p.finished || p.session.Confirmed() == nil:
+	case !p.left && reached >= away.from:
+		p.left, m.reference.excused = true, away.player
+		return p.session.Close()
+	case p.left && (reached >= away.until || m.players[0].err != nil):
+		return m.enter(away.player)
+	}
+	return nil
+}
+
 // judge prefers the peers' own account of a fault, then the offline run's.
-func judge(players []*player, reference *offline) outcome {
-	var result outcome
-	for number, p := range players {
+func (m *soakMatch) judge() outcome {
+	for _, p := range m.all {
 		_, traced := errors.AsType[*netplay.Desync](p.err)
 		if _, panicked := errors.AsType[*sim.PanicError](p.err); traced || panicked {
-			return outcome{err: fmt.Errorf("player %d: %w", number, p.err)}
+			return outcome{err: fmt.Errorf("player %d: %w", p.number, p.err)}
 		}
 	}
-	if reference.err != nil {
-		return outcome{err: reference.err}
+	if m.reference.err != nil {
+		return outcome{err: m.reference.err}
 	}
-	for number, p := range players {
-		if p.err != nil {
-			return outcome{err: fmt.Errorf("player %d: %w", number, p.err)}
-		}
-	}
-	for number, p := range players {
-		if p.trail != reference.trail {
-			return outcome{err: fmt.Errorf("%w: player %d differs from the offline run, though the peers agreed", netplay.ErrDesync, number)}
+	var result outcome
+	for _, p := range m.all {
+		if errors.Is(p.err, netplay.ErrIncompatible) {
+			return outcome{err: fmt.Errorf("%w: the Game function defines another game on each call: %w", netplay.ErrDesync, p.err)}
+		} else if p.err != nil {
+			return outcome{err: fmt.Errorf("player %d: %w", p.number, p.err)}
 		}
 		addStats(&result.stats, p.session.Stats())
 	}

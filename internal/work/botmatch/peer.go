@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sameframe/sameframe/internal/files/atomicfile"
+	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/sim"
@@ -26,6 +27,8 @@ type PeerOptions struct {
 	// or leaves after Ticks if that is not 0 and comes sooner.
 	Ticks, Players int
 	Seed           uint64
+	// Pins has at most one choice: this peer's.
+	Pins lineup.Pins
 	// Timeout is how long the other side may be silent; 0 is 10 seconds.
 	Timeout time.Duration
 }
@@ -38,6 +41,10 @@ func (o PeerOptions) check() error {
 		return errors.New("--join needs the --code that the host printed or was given")
 	case o.Ticks < 0 || o.Ticks == 0 && o.Host != "":
 		return fmt.Errorf("--ticks is %d; use 1 or more", o.Ticks)
+	case len(o.Pins.Choices) > 1:
+		return errors.New("a peer has one player, so give one --choice")
+	case o.Join != "" && o.Pins.Options != nil:
+		return errors.New("the host sets a match's --options; leave them out with --join")
 	case o.Players < 0 || o.Players == 1 || o.Players > sim.MaxPlayers:
 		return fmt.Errorf("--players is %d; use 2 to %d", o.Players, sim.MaxPlayers)
 	}
@@ -57,10 +64,16 @@ func Peer(ctx context.Context, newGame func() (*sim.Game, error), o PeerOptions,
 	if err != nil {
 		return false, err
 	}
+	sweep, err := lineup.Of(g).Sweep(1, o.Pins)
+	if err != nil {
+		return false, err
+	}
+	own := sweep.Single(o.Seed)
 	// The file is written only at the end, so that it is whole or absent.
 	var recording bytes.Buffer
 	options := netplay.Options{
-		Code: o.Code, Match: sim.Match{Seed: o.Seed, Players: cmp.Or(o.Players, max(g.Config().Players, 2))}, Ticks: o.Ticks,
+		Code: o.Code, Ticks: o.Ticks, Choices: own.Choices,
+		Match:   sim.Match{Seed: o.Seed, Players: cmp.Or(o.Players, max(g.Config().Players, 2)), Options: own.Options},
 		Timeout: cmp.Or(o.Timeout, 10*time.Second), DesyncDir: os.TempDir(),
 	}
 	if o.Record != "" {

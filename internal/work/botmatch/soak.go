@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/netplay/netsim"
@@ -30,6 +31,7 @@ type SoakOptions struct {
 	// Jitter is the most that a packet is early or late, each way.
 	RTT, Jitter time.Duration
 	Loss        float64
+	Pins        lineup.Pins
 }
 
 func (o SoakOptions) conditions() netsim.Conditions {
@@ -54,8 +56,8 @@ func (o SoakOptions) check() error {
 	return nil
 }
 
-// Soak plays one match for each seed, and stops at the first that fails. A
-// finding is a desync, a panic, or a peer that differs from an offline run.
+// Soak plays one match for each seed, in which a guest leaves and returns, and stops at
+// the first that fails. A finding is a desync, a panic, a broken invariant, or a peer that differs from an offline run.
 func Soak(ctx context.Context, newGame func() (*sim.Game, error), o SoakOptions, out io.Writer, progress func()) (finding bool, err error) {
 	// One at a time, since a game's definition need not be safe for concurrent use.
 	var mutex sync.Mutex
@@ -77,6 +79,11 @@ func Soak(ctx context.Context, newGame func() (*sim.Game, error), o SoakOptions,
 	if err := o.check(); err != nil {
 		return false, err
 	}
+	declared := lineup.Of(g)
+	sweep, err := declared.Sweep(o.Players, o.Pins)
+	if err != nil {
+		return false, err
+	}
 	fmt.Fprintf(out, "soak  %s: %s, %s of %s, round trip %v, jitter %v, loss %.4g%%\n", say.Text(g.Config().Name),
 		say.Count(o.Players, "player"), say.Count(o.Seeds, "seed"), say.Count(o.Ticks, "tick"), o.RTT, o.Jitter, 100*o.Loss)
 
@@ -92,12 +99,15 @@ func Soak(ctx context.Context, newGame func() (*sim.Game, error), o SoakOptions,
 		for ; started < o.Seeds && len(pending) < jobs; started++ {
 			result, seed := make(chan outcome, 1), o.FirstSeed+uint64(started)
 			pending = append(pending, result)
-			running.Go(func() { result <- playSeed(ctx, define, o, seed, alive) })
+			running.Go(func() { result <- play(ctx, define, o, sweep.Match(seed), alive) })
 		}
 		result, seed := <-pending[0], o.FirstSeed+uint64(done)
 		pending = pending[1:]
 		if isFinding(result.err) {
 			fmt.Fprintf(out, "FAIL  seed %d  %s\n", seed, say.Lines(result.err.Error()))
+			if names := declared.Describe(sweep.Match(seed)); names != "" {
+				fmt.Fprintf(out, "  with %s\n", say.Text(names))
+			}
 			return true, nil
 		}
 		if result.err != nil {
@@ -107,6 +117,9 @@ func Soak(ctx context.Context, newGame func() (*sim.Game, error), o SoakOptions,
 	}
 	peerTicks := float64(o.Seeds) * float64(o.Ticks) * float64(o.Players)
 	fmt.Fprintf(out, "ok    every peer matched an offline run on every tick\n")
+	if o.Seeds < sweep.Len() {
+		fmt.Fprintf(out, "      not every pair of choices and options was played; that takes --seeds %d\n", sweep.Len())
+	}
 	fmt.Fprintf(out, "      for each peer and 100 ticks: %.1f rollbacks, %.1f ticks run again, %.1f stalls; %.1f bytes a packet\n",
 		100*float64(total.Rollbacks)/peerTicks, 100*float64(total.Resimulated)/peerTicks, 100*float64(total.Stalls)/peerTicks,
 		float64(total.BytesSent)/float64(total.PacketsSent))

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 
 	"github.com/sameframe/sameframe/internal/play/capture"
+	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/play/record"
 	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/internal/play/verify"
@@ -112,6 +113,8 @@ type Reply struct {
 	Probe    *TickProbe      `json:"probe,omitempty"`
 	Timeline []Moment        `json:"timeline,omitempty"`
 	Capture  *capture.State  `json:"capture,omitempty"`
+	// Declared answers a Describe too, unless the worker is older than declarations.
+	Declared *lineup.Declared `json:"declared,omitempty"`
 	// Update also answers a Record.
 	Update *record.Update `json:"update,omitempty"`
 }

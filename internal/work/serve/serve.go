@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/sameframe/sameframe/internal/play/lineup"
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -74,6 +76,7 @@ func (s *server) answer(request *protocol.Request, body io.Reader, reply *protoc
 	switch request.Op {
 	case protocol.Describe:
 		reply.Game = new(protocol.Game(g.Config()))
+		reply.Declared = new(lineup.Of(g))
 		return nil
 	case protocol.Verify:
 		return j.verify()
@@ -108,6 +111,7 @@ func (s *server) game() (g *sim.Game, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Game function failed: %w", err)
 	}
+	(*core.Game)(g).CheckInvariants()
 	return g, nil
 }
 

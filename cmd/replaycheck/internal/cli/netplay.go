@@ -21,6 +21,7 @@ type Soak struct {
 	Jitter    time.Duration `placeholder:"D" help:"The most that a packet is early or late, each way."`
 	Loss      float64       `placeholder:"F" help:"The fraction of packets lost, such as 0.1."`
 	Jobs      int           `placeholder:"N" help:"How many matches run at once. The default is the number of processors."`
+	Lineup
 	OneTarget
 }
 
@@ -33,7 +34,8 @@ func (*Soak) Help() string {
 
 // Run runs the verb.
 func (s *Soak) Run(e *Env) error {
-	return netplay(e, s.OneTarget, protocol.Soak, botmatch.SoakOptions{
+	return netplay(e, s.OneTarget, s.Lineup, protocol.Soak, botmatch.SoakOptions{
+		Pins:    s.pins(),
 		Players: s.Players, Ticks: s.Ticks, Seeds: s.Seeds, FirstSeed: s.FirstSeed, Jobs: s.Jobs, RTT: s.RTT, Jitter: s.Jitter, Loss: s.Loss,
 	})
 }
@@ -47,6 +49,7 @@ type Peer struct {
 	Players int    `placeholder:"N" help:"The host's player count. The default is the game's."`
 	Seed    uint64 `default:"1" placeholder:"S" help:"Seeds the bot, and the host's match."`
 	Record  string `placeholder:"FILE" help:"Record the match."`
+	Lineup
 	OneTarget
 }
 
@@ -60,14 +63,14 @@ func (*Peer) Help() string {
 
 // Run runs the verb.
 func (p *Peer) Run(e *Env) error {
-	o := botmatch.PeerOptions{Host: p.Host, Join: p.Join, Code: p.Code, Record: p.Record, Ticks: p.Ticks, Players: p.Players, Seed: p.Seed}
+	o := botmatch.PeerOptions{Host: p.Host, Join: p.Join, Code: p.Code, Record: p.Record, Ticks: p.Ticks, Players: p.Players, Seed: p.Seed, Pins: p.pins()}
 	if o.Host != "" && o.Ticks == 0 {
 		o.Ticks = 600
 	}
-	return netplay(e, p.OneTarget, protocol.Peer, o)
+	return netplay(e, p.OneTarget, p.Lineup, protocol.Peer, o)
 }
 
-func netplay[Options any](e *Env, on OneTarget, op protocol.Op, options Options) error {
+func netplay[Options any](e *Env, on OneTarget, pinned Lineup, op protocol.Op, options Options) error {
 	// The worker itself opens the socket and writes the recording.
 	if specs, _ := target.Parse(on.Targets); len(specs) == 1 && (specs[0].Arch == "wasm" || specs[0].Remote != nil) {
 		return fmt.Errorf("%s cannot run on wasm or over ssh; use this machine or an emulated one, such as linux/arm64", op)
@@ -77,6 +80,9 @@ func netplay[Options any](e *Env, on OneTarget, op protocol.Op, options Options)
 		return err
 	}
 	return on.with(e, true, func(t *target.Target) error {
+		if err := pinned.needWorker(e, t, op); err != nil {
+			return err
+		}
 		reply, err := t.Do(e.Context, target.Call{Request: protocol.Request{Op: op, Options: encoded}, Output: e.Stdout})
 		if err != nil {
 			return err

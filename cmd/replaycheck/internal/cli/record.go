@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
 	"github.com/sameframe/sameframe/internal/files/atomicfile"
+	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/say"
@@ -28,6 +30,7 @@ type Record struct {
 	Ticks   *int    `placeholder:"N" help:"How long to play. The default is the script's length, or 3600."`
 	Players int     `placeholder:"N" help:"The player count. The default is the game's."`
 	Script  string  `placeholder:"FILE" help:"Take the inputs from a text file instead of from bots."`
+	Lineup
 	OneTarget
 }
 
@@ -68,45 +71,48 @@ func (r *Record) Run(e *Env) error {
 }
 
 func (r *Record) request(e *Env, t *target.Target) (protocol.Request, error) {
-	request := protocol.Request{Op: protocol.Record, Match: &protocol.Match{Seed: defaultSeed, Players: r.Players}}
-	if r.Script == "" {
-		if request.BotTicks = defaultTicks; r.Ticks != nil {
-			request.BotTicks = *r.Ticks
-		}
-	} else {
-		s, err := r.readScript(e, t)
-		if err != nil {
+	request := protocol.Request{Op: protocol.Record}
+	if r.Players < 0 || r.Players > sim.MaxPlayers {
+		return request, fmt.Errorf("--players is %d; use 1 to %d", r.Players, sim.MaxPlayers)
+	}
+	config, declared, err := describe(e, t)
+	if err != nil {
+		return request, err
+	}
+	config.Players = cmp.Or(r.Players, config.Players)
+	s := script.Script{Match: sim.Match{Players: config.Players}}
+	if r.Script != "" {
+		if s, err = r.readScript(config, declared); err != nil {
 			return request, err
-		}
-		if !s.HasSeed {
-			s.Match.Seed = defaultSeed
-		}
-		if request.Match, request.Runs = new(protocol.Match(s.Match)), s.Runs; r.Ticks != nil {
-			request.Runs = s.Runs.Resize(*r.Ticks)
 		}
 	}
 	if r.Seed != nil {
-		request.Match.Seed = *r.Seed
+		s.Match.Seed = *r.Seed
+	} else if !s.HasSeed {
+		s.Match.Seed = defaultSeed
 	}
+	sweep, err := declared.Sweep(s.Match.Players, r.pins())
+	switch {
+	case err != nil:
+		return request, err
+	case r.Script == "":
+		s.Match = sweep.Single(s.Match.Seed)
+		request.BotTicks = *cmp.Or(r.Ticks, new(defaultTicks))
+	case r.Ticks != nil:
+		request.Runs = s.Runs.Resize(*r.Ticks)
+	default:
+		request.Runs = s.Runs
+	}
+	request.Match = new(protocol.Match(sweep.Pin(s.Match)))
 	return request, nil
 }
 
-func (r *Record) readScript(e *Env, t *target.Target) (script.Script, error) {
+func (r *Record) readScript(config sim.Config, declared lineup.Declared) (script.Script, error) {
 	text, err := readAtMost(r.Script, script.MaxSize+1)
 	if err != nil {
 		return script.Script{}, err
 	}
-	reply, err := t.Ask(e.Context, target.Call{Request: protocol.Request{Op: protocol.Describe}})
-	if err != nil {
-		return script.Script{}, err
-	}
-	config := sim.Config(*reply.Game)
-	if r.Players < 0 || r.Players > sim.MaxPlayers {
-		return script.Script{}, fmt.Errorf("--players is %d; use 1 to %d", r.Players, sim.MaxPlayers)
-	} else if r.Players > 0 {
-		config.Players = r.Players
-	}
-	s, err := script.Parse(r.Script, text, config)
+	s, err := script.Parse(r.Script, text, config, declared)
 	if err == nil && r.Players > 0 && s.Match.Players != r.Players {
 		err = fmt.Errorf("%s is for %s and --players is %d; leave one of them out", r.Script, say.Count(s.Match.Players, "player"), r.Players)
 	}
@@ -123,6 +129,10 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 }
 
 func printPanic(out io.Writer, path string, f *verify.Finding) {
+	if f.Invariant {
+		fmt.Fprintf(out, "FAIL  %s  breaks an invariant at tick %d\n  invariant %q: %s\n", say.Text(path), f.Tick, f.System, say.Text(f.Message))
+		return
+	}
 	fmt.Fprintf(out, "FAIL  %s  panics at tick %d\n  system %q: %s\n", say.Text(path), f.Tick, f.System, say.Text(f.Message))
 	for _, frame := range report.GameFrames(f.Stack) {
 		fmt.Fprintf(out, "  %s\n", say.Text(frame))

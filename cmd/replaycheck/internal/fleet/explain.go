@@ -58,7 +58,7 @@ func (e *explainer) probe(ctx context.Context, t *target.Target, tick sim.Tick) 
 func (e *explainer) explain(ctx context.Context, t *target.Target, f *verify.Finding) *report.Divergence {
 	d := &report.Divergence{
 		Kind: report.Kind(f.Kind), Tick: f.Tick, Reference: t.Name, ReferenceTick: f.Tick, Fields: []report.Field{},
-		System: f.System, RolledBackTo: f.RolledBackTo, Panic: f.Message, Stack: f.Stack,
+		System: f.System, RolledBackTo: f.RolledBackTo, Panic: f.Message, Stack: f.Stack, Invariant: f.Invariant,
 	}
 	var differences []snapshot.Difference
 	var reference *target.Target

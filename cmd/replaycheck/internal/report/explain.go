@@ -57,6 +57,9 @@ func (f Finding) targets() string {
 func (f Finding) Headline() string {
 	d := f.first()
 	what := map[Kind]string{Mismatch: "parts", Unrepeatable: "differs from itself", Rollback: "fails the rollback check", Panic: "panics"}[d.Kind]
+	if d.Invariant {
+		what = "breaks an invariant"
+	}
 	return fmt.Sprintf("%s at tick %d of %d (%s)", what, d.Tick, f.results[0].End, say.Clock(d.Tick, f.replay.Rate))
 }
 
@@ -72,7 +75,9 @@ func (f Finding) Details() []string {
 // causes names the system, and what changed since the recording.
 func (f Finding) causes() (lines []string) {
 	d := f.first()
-	if d.Kind == Panic {
+	if d.Invariant {
+		lines = []string{fmt.Sprintf("invariant %q: %s", d.System, d.Panic)}
+	} else if d.Kind == Panic {
 		lines = append([]string{fmt.Sprintf("system %q: %s", d.System, d.Panic)}, GameFrames(d.Stack)...)
 	} else if d.System != "" {
 		lines = []string{fmt.Sprintf("first written by system %q", d.System)}
@@ -190,7 +195,8 @@ func GameFrames(stack string) []string {
 	for i := slices.IndexFunc(lines, func(l string) bool { return strings.HasPrefix(l, "panic(") }) + 2; i > 1 && i+1 < len(lines); i += 2 {
 		function, _, _ := strings.Cut(lines[i][strings.LastIndexByte(lines[i], '/')+1:], "(0x")
 		place, _, _ := strings.Cut(strings.TrimSpace(lines[i+1]), " +0x")
-		if strings.HasPrefix(function, "core.(*World).RunStep") || strings.HasPrefix(function, "core.(*World).Setup") || len(frames) == most {
+		if strings.HasPrefix(function, "core.(*World).RunStep") || strings.HasPrefix(function, "core.(*World).Setup") ||
+			strings.HasPrefix(function, "core.(*World).checkInvariants") || len(frames) == most {
 			break
 		}
 		if !strings.HasPrefix(function, "runtime.") && !strings.Contains(function, "(*Game).System.") && !strings.Contains(function, "(*Game).Setup.") {

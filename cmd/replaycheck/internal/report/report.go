@@ -98,7 +98,9 @@ type Divergence struct {
 	RolledBackTo *sim.Tick `json:"rolled_back_to,omitempty"`
 	Panic        string    `json:"panic,omitempty"`
 	Stack        string    `json:"stack,omitempty"`
-	Notes        []string  `json:"notes,omitempty"`
+	// Invariant is set if the panic is a broken invariant, which System then names.
+	Invariant bool     `json:"invariant,omitempty"`
+	Notes     []string `json:"notes,omitempty"`
 
 	// Timeline and ReferenceTimeline are the ticks around Tick, if asked for and available.
 	Timeline          []protocol.Moment `json:"-"`
