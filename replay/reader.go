@@ -37,6 +37,12 @@ type Header struct {
 	FromSnapshot bool
 	// OS, Arch and GoVersion are the recorder's.
 	OS, Arch, GoVersion string
+	// Level is the recorder's GOAMD64, such as "v3", or "" unless that is above v1.
+	Level string
+	// Revision is the commit that the recorder was built from, or "" if the go
+	// command stamped none. Modified says that its work tree had changes.
+	Revision string
+	Modified bool
 }
 
 func headerOf(h *replayfile.Header) Header {
@@ -45,7 +51,8 @@ func headerOf(h *replayfile.Header) Header {
 		Config: sim.Config{Name: m.Game, Version: m.Version, Rate: m.Rate, Players: h.Match.Players, Buttons: slices.Clone(m.Buttons)},
 		Match:  sim.Match(h.Match.Clone()),
 		Start:  h.Start, FromSnapshot: h.FromSnapshot,
-		OS: h.OS, Arch: h.Arch, GoVersion: h.Go,
+		OS: h.OS, Arch: h.Arch, GoVersion: h.Go, Level: h.Level,
+		Revision: h.Revision, Modified: h.Modified,
 	}
 }
 

@@ -67,7 +67,13 @@ type Header struct {
 	PlaybackHash uint32 `msgpack:"playback_hash"`
 	OS           string `msgpack:"os"`
 	Arch         string `msgpack:"arch"`
-	Go           string `msgpack:"go"`
+	// Level is the recorder's GOAMD64, if that is above v1.
+	Level string `msgpack:"level,omitempty"`
+	Go    string `msgpack:"go"`
+	// Revision is the commit that the recorder was built from, if the go command
+	// stamped one, and Modified says that its work tree had changes.
+	Revision string `msgpack:"revision,omitempty"`
+	Modified bool   `msgpack:"modified,omitempty"`
 }
 
 func (h *Header) check() error {
@@ -77,7 +83,7 @@ func (h *Header) check() error {
 	if err := h.Match.Check(); err != nil {
 		return err
 	}
-	if max(len(h.OS), len(h.Arch), len(h.Go)) > core.MaxNameBytes {
+	if max(len(h.OS), len(h.Arch), len(h.Level), len(h.Go), len(h.Revision)) > core.MaxNameBytes {
 		return errors.New("its recorder has too long a name")
 	}
 	h.Match = h.Match.Clone()

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/format/bounded"
@@ -45,12 +44,13 @@ func NewWriter(out io.Writer, w *sim.World) (*Writer, error) {
 	if world.Broken() {
 		return nil, fmt.Errorf("a system panicked and left tick %d half done; restore the world before recording it", w.Tick())
 	}
-	header, err := bounded.Marshal(&Header{
+	h := Header{
 		Manifest: manifest.OfWorld(w), Match: world.Match(),
 		FromSnapshot: !world.Fresh(), Start: w.Tick(),
 		StateHash: uint32(w.Hash()), PlaybackHash: uint32(anim.Hash(w)),
-		OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version(),
-	})
+	}
+	h.describeBuild()
+	header, err := bounded.Marshal(&h)
 	if err == nil && len(header) > maxHeaderSize {
 		err = fmt.Errorf("they take %d bytes, and the limit is %d", len(header), maxHeaderSize)
 	}

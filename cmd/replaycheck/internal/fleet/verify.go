@@ -119,7 +119,7 @@ func readHeader(file *File, r *report.Replay) error {
 	// A format too new for this program may still suit the game's own version, so that is left to the worker.
 	if err == nil {
 		h := &reader.Header
-		r.Rate, r.Buttons, r.RecordedOn = h.Manifest.Rate, h.Manifest.Buttons, h.OS+"/"+h.Arch
+		r.Rate, r.Buttons, r.RecordedOn = h.Manifest.Rate, h.Manifest.Buttons, h.Platform()
 	}
 	return nil
 }
