@@ -65,7 +65,7 @@ func loosenReplay(t testing.TB, file []byte) (loose []byte) {
 	for rest := file[8:]; len(rest) > 0; {
 		size := binary.LittleEndian.Uint32(rest[1:])
 		kind, payload := rest[0], rest[5:5+size]
-		if rest = rest[9+size:]; kind == 'H' || kind == 'S' {
+		if rest = rest[9+size:]; kind == 'H' || kind == 'S' || kind == 'A' {
 			plain, err := io.ReadAll(flate.NewReaderDict(bytes.NewReader(payload[8:]), dictionary))
 			require.NoError(t, err)
 			if kind == 'S' {
@@ -87,7 +87,7 @@ func sealReplay(loose []byte) []byte {
 	for len(loose) >= 3 {
 		size := min(int(binary.LittleEndian.Uint16(loose[1:])), len(loose)-3)
 		kind, payload := loose[0], loose[3:3+size]
-		if loose = loose[3+size:]; (kind == 'H' || kind == 'S') && size >= 4 && size < 60_000 {
+		if loose = loose[3+size:]; (kind == 'H' || kind == 'S' || kind == 'A') && size >= 4 && size < 60_000 {
 			plain := payload[4:]
 			if kind == 'S' {
 				plain = sealSnapshot(plain)

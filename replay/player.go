@@ -44,10 +44,8 @@ func NewPlayer(g *sim.Game, in io.ReadSeeker) (*Player, error) {
 	if p.subject, err = verify.Start(g, p.file); err != nil {
 		return nil, err
 	}
-	// Snapshots from another layout or other rules are not states that this build would reach.
-	usable := !manifest.Has(p.subject.Changes, manifest.Layout, manifest.Lost, manifest.Sheets, manifest.Data)
 	for err == nil {
-		if mark, ok := p.file.Mark(); ok && (usable || p.marks == nil) {
+		if mark, ok := p.file.Mark(); ok {
 			p.marks = append(p.marks, mark)
 		}
 		_, err = p.file.Next()
@@ -56,6 +54,10 @@ func NewPlayer(g *sim.Game, in io.ReadSeeker) (*Player, error) {
 		p.damage = err
 	} else if !errors.Is(err, io.EOF) {
 		return nil, err
+	}
+	// Snapshots from another layout or other rules are not states that this build would reach.
+	if manifest.Has(p.subject.Changes(), manifest.Layout, manifest.Lost, manifest.Sheets, manifest.Data) {
+		p.marks = p.marks[:1]
 	}
 	p.start = p.World().Clone()
 	(*core.World)(p.World()).Hold("playing a replay")
@@ -93,7 +95,7 @@ func (p *Player) Step() error {
 	}
 	if state, playback := p.subject.Differs(record); (state || playback) && !p.diverged {
 		p.diverged = true
-		return &Divergence{Tick: record.Tick, Changes: spell(p.subject.Changes)}
+		return &Divergence{Tick: record.Tick, Changes: spell(p.subject.Changes())}
 	}
 	return nil
 }

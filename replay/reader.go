@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"errors"
 	"io"
 	"slices"
 
@@ -43,6 +44,9 @@ type Header struct {
 	// command stamped none. Modified says that its work tree had changes.
 	Revision string
 	Modified bool
+	// Notes are the game's own. A [Reader] has those up to where it has read; a
+	// [Player] and [ReadHeader] have them all.
+	Notes map[string]string
 }
 
 func headerOf(h *replayfile.Header) Header {
@@ -52,8 +56,26 @@ func headerOf(h *replayfile.Header) Header {
 		Match:  sim.Match(h.Match.Clone()),
 		Start:  h.Start, FromSnapshot: h.FromSnapshot,
 		OS: h.OS, Arch: h.Arch, GoVersion: h.Go, Level: h.Level,
-		Revision: h.Revision, Modified: h.Modified,
+		Revision: h.Revision, Modified: h.Modified, Notes: h.Notes.Map(),
 	}
+}
+
+// ReadHeader reads a replay to its end for the notes that were set on the way,
+// such as the result. It needs no game, and unpacks no later snapshot.
+//
+// If the replay is damaged after its start, it returns what came before the damage beside the error.
+func ReadHeader(in io.Reader) (Header, error) {
+	r, err := Open(in)
+	if err != nil {
+		return Header{}, err
+	}
+	for err == nil {
+		_, _, err = r.Next()
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return r.Header(), err
 }
 
 // Reader streams a replay's inputs, and needs no game to do it.

@@ -76,17 +76,17 @@ func TestHeaderAndInputsComeBack(t *testing.T) {
 	for _, c := range chunks(file) {
 		kinds = append(kinds, c[0])
 	}
-	assert.Equal(t, "HSTTTTTTTTTTSTTTTTTTTTTSTTSE", string(kinds))
+	assert.Equal(t, "HSATTTTTTTTTTSTTTTTTTTTTSTTSE", string(kinds))
 }
 
 func TestEveryCutPlaysUpToItsLastWholeChunk(t *testing.T) {
 	g := original(t)
 	file := testgame.Replay(t, g, 120)
 	parts := chunks(file)
-	firstSecond := 8 + len(slices.Concat(parts[:3]...))
+	firstSecond := 8 + len(slices.Concat(parts[:4]...))
 	for at := range file {
 		want := 0
-		if at >= firstSecond+len(parts[3]) {
+		if at >= firstSecond+len(parts[4]) {
 			want = 120
 		} else if at >= firstSecond {
 			want = 60
@@ -124,7 +124,7 @@ func TestOtherDamageNamesItsCause(t *testing.T) {
 	file := testgame.Replay(t, original(t), 180)
 	c := chunks(file)
 	newer := bytes.Clone(c[0])
-	newer[5] = 2
+	newer[5] = 3
 	binary.LittleEndian.PutUint32(newer[len(newer)-4:], crc32.ChecksumIEEE(newer[:len(newer)-4]))
 	tests := []struct {
 		name string
@@ -139,7 +139,7 @@ func TestOtherDamageNamesItsCause(t *testing.T) {
 		{"a chunk dropped", slices.Concat(file[:8], c[0], c[1], c[2], c[4], c[5], c[6]), replay.ErrCorrupt, "checksum"},
 		{"bytes after the end", append(bytes.Clone(file), 0), replay.ErrCorrupt, "follows the end mark"},
 		{"a huge length", slices.Concat(file[:8], []byte{'H', 255, 255, 255, 255}), replay.ErrCorrupt, "impossible length"},
-		{"a later format", slices.Concat(file[:8], newer), replay.ErrNewer, "format version 2"},
+		{"a later format", slices.Concat(file[:8], newer), replay.ErrNewer, "format version 3"},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

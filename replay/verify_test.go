@@ -105,12 +105,13 @@ func TestChangesThatAlterNoTickAreListedAndPass(t *testing.T) {
 	summary, err := verify(now.Game, idle(t, was.Game, 100), 0)
 
 	require.NoError(t, err)
+	require.Len(t, summary.Changes, 4)
+	assert.Regexp(t, `^sheet "spark", which the match did not play, changed from digest \w+ to digest \w+$`, summary.Changes[2])
 	assert.Equal(t, []string{
 		`sheet "hero": tag "jab" changed from frames 5-8 forward to frames 5-8 reverse`,
 		`sheet "hero": slice "hit" on frame 7 (tag "jab") changed from bounds [0 0 4 1] to bounds [0 0 5 1]`,
-		`sheet "spark": slice "hit" was removed`,
 		`data "moves" was removed`,
-	}, summary.Changes)
+	}, slices.Delete(summary.Changes, 2, 3))
 }
 
 // withRows adds a table of 300 rows that update writes on every tick.

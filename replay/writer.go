@@ -19,8 +19,18 @@ type Writer struct{ file *replayfile.Writer }
 //
 // Until [Writer.Close], changing the world outside its systems panics, since a
 // replay could not repeat that.
-func NewWriter(out io.Writer, w *sim.World) (*Writer, error) {
-	file, err := replayfile.NewWriter(out, w)
+func NewWriter(out io.Writer, w *sim.World) (*Writer, error) { return NewWriterNotes(out, w, nil) }
+
+// NewWriterNotes is [NewWriter] with the game's own notes, such as the players'
+// names and the date. They stand in the header, so [Open] gives them at once.
+//
+// A replay holds at most 256 notes, each of at most 16 KiB of UTF-8. They reach no hash.
+func NewWriterNotes(out io.Writer, w *sim.World, notes map[string]string) (*Writer, error) {
+	checked, err := replayfile.NotesOf(notes)
+	if err != nil {
+		return nil, err
+	}
+	file, err := replayfile.NewWriterNotes(out, w, checked)
 	if err != nil {
 		return nil, err
 	}
@@ -30,6 +40,10 @@ func NewWriter(out io.Writer, w *sim.World) (*Writer, error) {
 // Record adds the tick that the world has just made. Call it once after every
 // Step; a missed or repeated call is an error.
 func (w *Writer) Record() error { return w.file.Record() }
+
+// SetNote adds or replaces a note, such as the result, at any time before
+// [Writer.Close]. A note that is refused does not end the recording.
+func (w *Writer) SetNote(name, text string) error { return w.file.SetNote(name, text) }
 
 // Close finishes the replay, but does not close the underlying writer. After a
 // system has panicked, it also saves the inputs of that tick, so that the replay

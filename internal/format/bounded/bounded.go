@@ -12,35 +12,51 @@ import (
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
-// Limits on a document for [Unmarshal].
+// Limits on a document, or on all that share a [Budget].
 const (
+	MaxBytes  = 16 << 20
 	maxValues = 1 << 21
 	maxDepth  = 32
 	// maxMemory bounds the slices that it decodes to: a one-byte value may stand for a large struct.
 	maxMemory = 32 << 20
 )
 
+// Budget is what some documents have used of the limits. The zero value has used nothing.
+type Budget struct {
+	values        int
+	bytes, memory int64
+}
+
 // Marshal encodes a struct compactly. It refuses what [Unmarshal] would.
-func Marshal[T any](value *T) ([]byte, error) {
+func Marshal[T any](value *T) ([]byte, error) { return MarshalWithin(&Budget{}, value) }
+
+// MarshalWithin is [Marshal] for one of several documents that a reader holds at once.
+func MarshalWithin[T any](budget *Budget, value *T) ([]byte, error) {
 	var b bytes.Buffer
 	encoder := msgpack.NewEncoder(&b)
 	encoder.UseCompactInts(true)
 	if err := encoder.Encode(value); err != nil {
 		return nil, err
 	}
-	return b.Bytes(), check(b.Bytes(), reflect.TypeFor[T]())
+	return b.Bytes(), budget.check(b.Bytes(), reflect.TypeFor[T]())
 }
 
 // Unmarshal decodes a struct, after checking that every length in data is real.
-func Unmarshal[T any](data []byte, value *T) error {
-	if err := check(data, reflect.TypeFor[T]()); err != nil {
+func Unmarshal[T any](data []byte, value *T) error { return UnmarshalWithin(&Budget{}, data, value) }
+
+// UnmarshalWithin is [Unmarshal] for what [MarshalWithin] wrote.
+func UnmarshalWithin[T any](budget *Budget, data []byte, value *T) error {
+	if err := budget.check(data, reflect.TypeFor[T]()); err != nil {
 		return err
 	}
 	return msgpack.Unmarshal(data, value)
 }
 
-func check(data []byte, t reflect.Type) error {
-	c := checker{Reader: NewReader(data), fields: map[reflect.Type]map[string]reflect.Type{}}
+func (b *Budget) check(data []byte, t reflect.Type) error {
+	if b.bytes += int64(len(data)); b.bytes > MaxBytes {
+		return fmt.Errorf("it takes %d bytes, and the limit is %d", b.bytes, MaxBytes)
+	}
+	c := checker{Reader: NewReader(data), Budget: b, fields: map[reflect.Type]map[string]reflect.Type{}}
 	c.value(t, 0)
 	if c.Left() > 0 {
 		c.Fail(errors.New("something follows the end"))
@@ -51,8 +67,7 @@ func check(data []byte, t reflect.Type) error {
 // checker walks a document beside the type that it will be decoded to.
 type checker struct {
 	*Reader
-	values int
-	memory int64
+	*Budget
 	fields map[reflect.Type]map[string]reflect.Type
 }
 

@@ -72,7 +72,7 @@ func Compare(was, now *Manifest) []Change {
 	}
 	match(&c, Sheets, "sheet", was.Sheets, now.Sheets, func(s Sheet) string { return s.Name }, c.sheet)
 	match(&c, Data, "data", was.Data, now.Data, func(d core.Data) string { return d.Name }, func(subject string, a, b core.Data) {
-		c.add(Data, subject, fmt.Sprintf("digest %016x", a.Digest), fmt.Sprintf("digest %016x", b.Digest))
+		c.add(Data, subject, spellDigest(a.Digest), spellDigest(b.Digest))
 	})
 	return c.changes
 }
@@ -117,6 +117,10 @@ func match[T any](c *comparer, kind Kind, what string, was, now []T, name func(T
 }
 
 func (c *comparer) sheet(subject string, was, now Sheet) {
+	if was.IsStub() || now.IsStub() {
+		c.add(Sheets, subject+", which the match did not play,", spellDigest(was.Stub().Digest), spellDigest(now.Stub().Digest))
+		return
+	}
 	c.add(Sheets, subject+": the number of frames", strconv.Itoa(len(was.Durations)), strconv.Itoa(len(now.Durations)))
 	for i := 0; i < min(len(was.Durations), len(now.Durations)) && c.listed[Sheets] < mostListed; i++ {
 		if a, b := was.Durations[i], now.Durations[i]; a != b {
@@ -195,6 +199,8 @@ func quote(text string) string {
 	}
 	return fmt.Sprintf("%.40q… (%d bytes, digest %016x)", text, len(text), xxh3.HashString(text))
 }
+
+func spellDigest(digest uint64) string { return fmt.Sprintf("digest %016x", digest) }
 
 func spellDuration(flicks int64) string {
 	if time := anim.Time(flicks); time%anim.Millisecond == 0 {

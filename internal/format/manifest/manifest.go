@@ -32,6 +32,8 @@ type Sheet struct {
 	Canvases  []Canvas `msgpack:"canvases"`
 	Tags      []Tag    `msgpack:"tags"`
 	Slices    []Slice  `msgpack:"slices"`
+	// Digest is set only in a [Sheet.Stub].
+	Digest uint64 `msgpack:"digest,omitempty"`
 }
 
 // Canvas is the untrimmed size from one frame until the next Canvas.
@@ -117,6 +119,8 @@ func describeSheet(d anim.SheetSpec) Sheet {
 	return s
 }
 
+var errLongName = fmt.Errorf("it has a name above the limit of %d bytes", core.MaxNameBytes)
+
 // Check refuses a decoded manifest that no game could have.
 func (m *Manifest) Check() error {
 	if err := core.CheckRate(m.Rate); err != nil {
@@ -126,7 +130,7 @@ func (m *Manifest) Check() error {
 		return errors.New("it has too many buttons or tables")
 	}
 	if m.longestName() > core.MaxNameBytes {
-		return fmt.Errorf("it has a name above the limit of %d bytes", core.MaxNameBytes)
+		return errLongName
 	}
 	fields := 0
 	for i, t := range m.Schema {
@@ -155,13 +159,26 @@ func (m *Manifest) longestName() int {
 		longest = max(longest, len(d.Name))
 	}
 	for _, s := range m.Sheets {
-		longest = max(longest, len(s.Name))
-		for _, t := range s.Tags {
-			longest = max(longest, len(t.Name))
-		}
-		for _, slice := range s.Slices {
-			longest = max(longest, len(slice.Name))
-		}
+		longest = max(longest, s.longestName())
+	}
+	return longest
+}
+
+// Check refuses a decoded sheet that no game could have.
+func (s Sheet) Check() error {
+	if s.longestName() > core.MaxNameBytes {
+		return errLongName
+	}
+	return nil
+}
+
+func (s Sheet) longestName() int {
+	longest := len(s.Name)
+	for _, t := range s.Tags {
+		longest = max(longest, len(t.Name))
+	}
+	for _, slice := range s.Slices {
+		longest = max(longest, len(slice.Name))
 	}
 	return longest
 }

@@ -18,6 +18,9 @@ func (m *Manifest) Playback(image *core.Image) (*sim.World, error) {
 	var sheets []*anim.Sheet
 	parts := 0
 	for _, s := range m.Sheets {
+		if s.IsStub() {
+			continue
+		}
 		if parts += sheetParts + len(s.Durations) + 2*len(s.Tags); parts > mostParts {
 			return nil, errors.New("the recorded sheets are too large to play")
 		}

@@ -67,7 +67,7 @@ func (r *chunkReader) read() (chunk, error) {
 	if sum != binary.LittleEndian.Uint32(r.buffer[end:]) {
 		return chunk{}, corrupt(r.next, "its checksum is wrong; get another copy")
 	}
-	if kind := r.buffer[0]; kind != headerChunk && kind != snapshotChunk && kind != ticksChunk && kind != endChunk {
+	if !slices.Contains([]byte{headerChunk, snapshotChunk, ticksChunk, endChunk, sheetChunk, noteChunk}, r.buffer[0]) {
 		return chunk{}, corrupt(r.next, "it is of an unknown kind")
 	}
 	c := chunk{r.buffer[0], binary.LittleEndian.Uint32(r.buffer[chunkHead:]), r.buffer[chunkHead+4 : end], r.next}

@@ -14,7 +14,7 @@ import (
 )
 
 // Version is the format version that is written.
-const Version = 1
+const Version = 2
 
 // SnapshotEvery is the ticks between stored snapshots.
 const SnapshotEvery = 600
@@ -28,13 +28,15 @@ const (
 	snapshotChunk = 'S'
 	ticksChunk    = 'T'
 	endChunk      = 'E'
+	// These two came with version 2.
+	sheetChunk = 'A'
+	noteChunk  = 'N'
 )
 
 const (
 	// chunkHead is the kind and the payload's length; the checksum follows the payload.
-	chunkHead     = 5
-	checksumSize  = 4
-	maxHeaderSize = 16 << 20
+	chunkHead    = 5
+	checksumSize = 4
 	// maxPayload leaves room for a snapshot that does not compress.
 	maxPayload = snapfile.MaxSize + snapfile.MaxSize/64
 )
@@ -55,8 +57,11 @@ func checksum(previous uint32, data []byte) uint32 {
 // dictionarySize is how much of the starting snapshot later ones are compressed against.
 const dictionarySize = 32 << 10
 
-// Header is what a replay says of itself.
+// Header is what a replay says of itself. Its sheets and notes grow as the replay is read.
 type Header struct {
+	// Format is the file's version.
+	Format int `msgpack:"-"`
+
 	Manifest manifest.Manifest `msgpack:"manifest"`
 	Match    core.Match        `msgpack:"match"`
 	// FromSnapshot is false if the match starts from set-up.
@@ -74,6 +79,7 @@ type Header struct {
 	// stamped one, and Modified says that its work tree had changes.
 	Revision string `msgpack:"revision,omitempty"`
 	Modified bool   `msgpack:"modified,omitempty"`
+	Notes    Notes  `msgpack:"notes,omitempty"`
 }
 
 func (h *Header) check() error {
@@ -85,6 +91,9 @@ func (h *Header) check() error {
 	}
 	if max(len(h.OS), len(h.Arch), len(h.Level), len(h.Go), len(h.Revision)) > core.MaxNameBytes {
 		return errors.New("its recorder has too long a name")
+	}
+	if err := h.Notes.check(); err != nil {
+		return err
 	}
 	h.Match = h.Match.Clone()
 	return h.Manifest.Check()

@@ -24,6 +24,10 @@ type Reader struct {
 	err   error
 	// dictionary does no harm to the starting snapshot, which never refers to it.
 	dictionary []byte
+	// budget is shared by the header and the sheets.
+	budget bounded.Budget
+	// absorbed is the offset of the latest sheet or note that went into Header.
+	absorbed int64
 
 	record Record
 	// inputs and hashes are those of the current chunk's remaining ticks.
@@ -47,17 +51,17 @@ func Open(in io.Reader) (*Reader, error) {
 	if c.number > Version {
 		return nil, fmt.Errorf("the replay has format version %d, so it was %w", c.number, snapfile.ErrNewer)
 	}
-	data, err := c.inflate(maxHeaderSize, maxHeaderSize, nil)
+	data, err := c.inflate(bounded.MaxBytes, bounded.MaxBytes, nil)
 	if err != nil {
 		return nil, err
 	}
-	if err = bounded.Unmarshal(data, &r.Header); err == nil {
+	if err = bounded.UnmarshalWithin(&r.budget, data, &r.Header); err == nil {
 		err = r.Header.check()
 	}
 	if err != nil {
 		return nil, corrupt(c.place, err.Error())
 	}
-	r.record.Tick = r.Header.Start
+	r.Header.Format, r.record.Tick = int(c.number), r.Header.Start
 	if _, ok := r.Mark(); !ok {
 		if r.err != nil {
 			return nil, r.err
@@ -104,9 +108,32 @@ func (r *Reader) Next() (*Record, error) {
 
 // look reads a chunk into r.ahead, unless one is waiting there.
 func (r *Reader) look() {
-	if r.ahead.kind == 0 && r.err == nil {
-		r.ahead, r.err = r.chunks.read()
+	for r.ahead.kind == 0 && r.err == nil {
+		var c chunk
+		if c, r.err = r.chunks.read(); c.kind == sheetChunk || c.kind == noteChunk {
+			r.err = r.absorb(c)
+		} else {
+			r.ahead = c
+		}
 	}
+}
+
+// absorb puts a sheet or note into the header, unless that was done before a jump back.
+func (r *Reader) absorb(c chunk) (err error) {
+	switch {
+	case r.Header.Format < 2 || r.dictionary == nil:
+		return corrupt(c.place, "it is out of order")
+	case c.place.offset <= r.absorbed:
+		return nil
+	case c.kind == sheetChunk:
+		err = r.readSheet(c)
+	default:
+		err = r.readNote(c)
+	}
+	if err == nil {
+		r.absorbed = c.place.offset
+	}
+	return err
 }
 
 func (r *Reader) readTicks(c chunk) error {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/format/bounded"
@@ -31,6 +32,11 @@ type Writer struct {
 	inputs       []uint64
 	hashes       []byte
 
+	notes    Notes
+	unplayed unplayed
+	// budget is shared by the header and the sheets.
+	budget bounded.Budget
+
 	chunk      bytes.Buffer
 	compressor *flate.Writer
 	primed     bool
@@ -38,7 +44,10 @@ type Writer struct {
 }
 
 // NewWriter writes the header and the starting snapshot, and holds the world until Close.
-func NewWriter(out io.Writer, w *sim.World) (*Writer, error) {
+func NewWriter(out io.Writer, w *sim.World) (*Writer, error) { return NewWriterNotes(out, w, nil) }
+
+// NewWriterNotes is NewWriter with notes for the header.
+func NewWriterNotes(out io.Writer, w *sim.World, notes Notes) (*Writer, error) {
 	world := (*core.World)(w)
 	world.MustBeIdle("replay.NewWriter")
 	if world.Broken() {
@@ -46,18 +55,19 @@ func NewWriter(out io.Writer, w *sim.World) (*Writer, error) {
 	}
 	h := Header{
 		Manifest: manifest.OfWorld(w), Match: world.Match(),
-		FromSnapshot: !world.Fresh(), Start: w.Tick(),
+		FromSnapshot: !world.Fresh(), Start: w.Tick(), Notes: notes,
 		StateHash: uint32(w.Hash()), PlaybackHash: uint32(anim.Hash(w)),
 	}
 	h.describeBuild()
-	header, err := bounded.Marshal(&h)
-	if err == nil && len(header) > maxHeaderSize {
-		err = fmt.Errorf("they take %d bytes, and the limit is %d", len(header), maxHeaderSize)
+	r := &Writer{out: out, world: w, last: w.Tick(), perChunk: world.Game().Config().Rate, notes: slices.Clone(notes)}
+	r.unplayed.holdBack(&h.Manifest)
+	for _, s := range r.unplayed.take(w) {
+		h.Manifest.Sheets[s.index] = s.sheet
 	}
+	header, err := bounded.MarshalWithin(&r.budget, &h)
 	if err != nil {
 		return nil, fmt.Errorf("the game's sheets and schema do not fit a replay's header: %w", err)
 	}
-	r := &Writer{out: out, world: w, last: w.Tick(), perChunk: world.Game().Config().Rate}
 	if r.compressor, err = flate.NewWriter(nil, flate.DefaultCompression); err != nil {
 		return nil, err
 	}
@@ -90,6 +100,7 @@ func (r *Writer) RecordHashed(state, playback uint64) error {
 		return r.err
 	}
 	r.last++
+	r.writeNewSheets()
 	r.inputs = append(r.inputs, world.Inputs()...)
 	r.hashes = binary.LittleEndian.AppendUint32(r.hashes, uint32(state))
 	r.hashes = binary.LittleEndian.AppendUint32(r.hashes, uint32(playback))

@@ -25,8 +25,14 @@ type Recording struct {
 
 // Play records w stepping through inputs.
 func Play(w *sim.World, inputs iter.Seq[[]sim.Input]) (Recording, error) {
+	return play(w, inputs, &replayfile.Notes{})
+}
+
+// play also keeps notes, to which more may be added while the inputs are read.
+func play(w *sim.World, inputs iter.Seq[[]sim.Input], notes *replayfile.Notes) (Recording, error) {
 	var file bytes.Buffer
-	writer, err := replayfile.NewWriter(&file, w)
+	atStart := notes.Map()
+	writer, err := replayfile.NewWriterNotes(&file, w, *notes)
 	if err != nil {
 		return Recording{}, err
 	}
@@ -39,6 +45,12 @@ func Play(w *sim.World, inputs iter.Seq[[]sim.Input]) (Recording, error) {
 		}
 		if writer.Record() != nil {
 			break
+		}
+	}
+	for _, note := range *notes {
+		if text, had := atStart[note.Name]; !had || text != note.Text {
+			// These notes came from a replay, so only the writer can fail, and Close says so.
+			_ = writer.SetNote(note.Name, note.Text)
 		}
 	}
 	err = writer.Close()
@@ -92,9 +104,9 @@ func Again(g *sim.Game, old *replayfile.Reader, started func(*sim.World)) (Updat
 	if started != nil {
 		started(subject.World)
 	}
-	u := Update{Changes: subject.Changes}
+	var u Update
 	var unread error
-	u.Recording, err = Play(subject.World, func(yield func([]sim.Input) bool) {
+	u.Recording, err = play(subject.World, func(yield func([]sim.Input) bool) {
 		for record := subject.First(); ; {
 			if state, playback := subject.Differs(record); u.Parts == nil && (state || playback || record.Panicked) {
 				u.Parts = new(record.Tick)
@@ -103,7 +115,8 @@ func Again(g *sim.Game, old *replayfile.Reader, started func(*sim.World)) (Updat
 				return
 			}
 		}
-	})
+	}, &old.Header.Notes)
+	u.Changes = subject.Changes()
 	if errors.Is(unread, io.EOF) {
 		unread = nil
 	}

@@ -88,7 +88,9 @@ func Run(g *sim.Game, r *replayfile.Reader, o Options) (Outcome, error) {
 			_, err = r.Next()
 		}
 	}
-	v.End = r.Tick()
+	if v.End = r.Tick(); v.subject != nil {
+		v.Changes = v.subject.Changes()
+	}
 	if !errors.Is(err, io.EOF) {
 		return v.Outcome, err
 	}
@@ -118,7 +120,6 @@ func (v *run) simulate(g *sim.Game) error {
 		}
 		return err
 	}
-	v.Changes = v.subject.Changes
 	w, watch := v.subject.World, v.options.Watch
 	if v.options.Rollback > 0 {
 		v.rollback = newRollback(w, v.options.Rollback, watch)

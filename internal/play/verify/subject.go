@@ -19,10 +19,9 @@ var ErrIncompatible = errors.New("the replay does not fit this game")
 // Subject is a world that plays a replay.
 type Subject struct {
 	World *sim.World
-	// Changes is how the game differs from the one that was recorded.
-	Changes []manifest.Change
 
 	header *replayfile.Header
+	today  manifest.Manifest
 	// projection is set when the schema has gained something, and lost when it has lost something.
 	projection *core.Projection
 	lost       bool
@@ -40,8 +39,9 @@ func Start(g *sim.Game, r *replayfile.Reader) (*Subject, error) {
 	if was.Rate != now.Rate {
 		return nil, fmt.Errorf("%w: it was recorded at %d ticks a second and the game now runs at %d; record it again", ErrIncompatible, was.Rate, now.Rate)
 	}
-	s := &Subject{Changes: manifest.Compare(was, &now), header: &r.Header}
-	if s.lost = manifest.Has(s.Changes, manifest.Lost); !s.lost && manifest.Has(s.Changes, manifest.Layout) {
+	s := &Subject{header: &r.Header, today: now}
+	changes := s.Changes()
+	if s.lost = manifest.Has(changes, manifest.Lost); !s.lost && manifest.Has(changes, manifest.Layout) {
 		s.projection = (*core.Game)(g).Project(was.Schema)
 	}
 	var err error
@@ -71,6 +71,10 @@ func Restore(g *sim.Game, r *replayfile.Reader) (*sim.World, error) {
 	return (*sim.World)(w), nil
 }
 
+// Changes is how the game differs from the one that was recorded. It says more
+// once the whole replay has been read, as a sheet is stored where it is first played.
+func (s *Subject) Changes() []manifest.Change { return manifest.Compare(&s.header.Manifest, &s.today) }
+
 // First is the record of the starting tick.
 func (s *Subject) First() *replayfile.Record {
 	return &replayfile.Record{Tick: s.header.Start, StateHash: s.header.StateHash, PlaybackHash: s.header.PlaybackHash}
@@ -91,7 +95,7 @@ func (s *Subject) Differs(record *replayfile.Record) (state, playback bool) {
 
 // Unchecked explains why the state hash could not be compared, or is nil.
 func (s *Subject) Unchecked() error {
-	for _, change := range s.Changes {
+	for _, change := range s.Changes() {
 		if change.Kind == manifest.Lost {
 			return fmt.Errorf("%w: %v, so only the playback hash was checked, and it matches; if that change is intended, re-record with replaycheck update",
 				ErrIncompatible, change)

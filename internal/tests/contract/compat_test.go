@@ -20,6 +20,7 @@ import (
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
 	"github.com/sameframe/sameframe/testdata/compat/frozen"
+	"github.com/sameframe/sameframe/testdata/compat/roster"
 )
 
 func old(t *testing.T, name string) []byte {
@@ -42,6 +43,7 @@ func TestOldFilesAreNeverRegenerated(t *testing.T) {
 		"v1-resumed.replay": "51a965339722fafd",
 		"v1.replay":         "4d7bc092aff0e2fc",
 		"v1.snapshot":       "ca6a2b7fd04a822a",
+		"v2.replay":         "c502f9d51948d5b7",
 	} {
 		assert.Equal(t, want, fmt.Sprintf("%.8x", sha256.Sum256(old(t, name))), name)
 	}
@@ -58,6 +60,19 @@ func TestVersion1ReplaysVerify(t *testing.T) {
 	p, ok := errors.AsType[*sim.PanicError](err)
 	require.True(t, ok, err)
 	assert.Equal(t, sim.Tick(71), p.Tick)
+}
+
+func TestAVersion2ReplayVerifies(t *testing.T) {
+	g, err := roster.Game()
+	require.NoError(t, err)
+
+	summary, err := replay.Verify(g, bytes.NewReader(old(t, "v2.replay")), replay.Options{Rollback: 2})
+
+	require.NoError(t, err)
+	assert.Equal(t, replay.Summary{Ticks: 660}, summary)
+	header, err := replay.ReadHeader(bytes.NewReader(old(t, "v2.replay")))
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"players": "red, blå", "round": "2", "result": "red wins"}, header.Notes)
 }
 
 // v1.snapshot is tick 700 of v1.replay.

@@ -45,10 +45,10 @@ func unpack(t *testing.T, payload stream, dictionary []byte) stream {
 func checkReplay(t *testing.T, file stream) {
 	require.Equal(t, []byte{0x89, 0x53, 0x46, 0x52, 0x0d, 0x0a, 0x1a, 0x0a}, file.take(8))
 	var (
-		header                value
-		kinds, dictionary     []byte
-		tick, state, playback uint32
-		inputs                []uint64
+		header                         value
+		kinds, dictionary              []byte
+		version, tick, state, playback uint32
+		inputs                         []uint64
 	)
 	sum := crc32.NewIEEE()
 	for len(file) > 0 {
@@ -63,7 +63,8 @@ func checkReplay(t *testing.T, file stream) {
 		kinds = append(kinds, kind)
 		switch number := payload.u32(); kind {
 		case 'H':
-			require.Equal(t, uint32(1), number)
+			require.Contains(t, []uint32{1, 2}, number)
+			version = number
 			data := unpack(t, payload, nil)
 			header = data.msgpack()
 			tick, state, playback = uint32(header.int("start")), uint32(header.int("state_hash")), uint32(header.int("playback_hash"))
@@ -79,6 +80,15 @@ func checkReplay(t *testing.T, file stream) {
 			for player, input := range inputs {
 				assert.Equal(t, input, snapshot.get("inputs").items[player].number)
 			}
+		case 'A':
+			data := unpack(t, payload, dictionary)
+			sheet, stub := data.msgpack(), &header.get("manifest").get("sheets").items[number]
+			require.Equal(t, stub.get("name"), sheet.get("name"))
+			require.NotZero(t, stub.get("digest").number)
+			*stub = sheet
+		case 'N':
+			require.Equal(t, []string{"name", "text"}, payload.msgpack().keys)
+			require.Empty(t, payload)
 		case 'T':
 			count := payload.uvarint()
 			require.LessOrEqual(t, count, header.get("manifest").get("rate").number)
@@ -98,7 +108,7 @@ func checkReplay(t *testing.T, file stream) {
 			require.Equal(t, tick, number)
 		}
 	}
-	assert.Regexp(t, "^HS(T+S?)*E$", string(kinds))
+	assert.Regexp(t, map[uint32]string{1: "^HS(T+S?)*E$", 2: "^HS(([AN]*T)+N*S?)*N*E$"}[version], string(kinds))
 }
 
 func readSnapshot(t *testing.T, data stream) value {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/fleet"
@@ -112,26 +114,29 @@ func (i *Inspect) inputs(e *Env, r *replayfile.Reader) error {
 
 // summary is a replay's header and length.
 type summary struct {
-	Format       int      `json:"format"`
-	Game         string   `json:"game"`
-	Version      string   `json:"version"`
-	Rate         int      `json:"rate"`
-	Buttons      []string `json:"buttons"`
-	Seed         uint64   `json:"seed"`
-	Players      int      `json:"players"`
-	Options      string   `json:"options"`
-	Choices      []string `json:"choices"`
-	Start        sim.Tick `json:"start"`
-	FromSnapshot bool     `json:"from_snapshot"`
-	Ticks        sim.Tick `json:"ticks"`
-	Panicked     bool     `json:"panicked"`
-	OS           string   `json:"os"`
-	Arch         string   `json:"arch"`
-	Go           string   `json:"go"`
-	Tables       []part   `json:"tables"`
-	Sheets       []part   `json:"sheets"`
-	Data         []part   `json:"data"`
-	Damage       string   `json:"damage,omitempty"`
+	Format       int               `json:"format"`
+	Game         string            `json:"game"`
+	Version      string            `json:"version"`
+	Rate         int               `json:"rate"`
+	Buttons      []string          `json:"buttons"`
+	Seed         uint64            `json:"seed"`
+	Players      int               `json:"players"`
+	Options      string            `json:"options"`
+	Choices      []string          `json:"choices"`
+	Start        sim.Tick          `json:"start"`
+	FromSnapshot bool              `json:"from_snapshot"`
+	Ticks        sim.Tick          `json:"ticks"`
+	Panicked     bool              `json:"panicked"`
+	OS           string            `json:"os"`
+	Arch         string            `json:"arch"`
+	Go           string            `json:"go"`
+	Revision     string            `json:"revision,omitempty"`
+	Modified     bool              `json:"modified,omitempty"`
+	Notes        map[string]string `json:"notes,omitempty"`
+	Tables       []part            `json:"tables"`
+	Sheets       []part            `json:"sheets"`
+	Data         []part            `json:"data"`
+	Damage       string            `json:"damage,omitempty"`
 }
 
 // part is a table, sheet or data set.
@@ -147,7 +152,8 @@ type part struct {
 func summarize(h *replayfile.Header) summary {
 	m := &h.Manifest
 	s := summary{
-		Format: replayfile.Version, Game: m.Game, Version: m.Version, Rate: m.Rate, Buttons: append([]string{}, m.Buttons...),
+		Format: h.Format, Revision: h.Revision, Modified: h.Modified, Notes: h.Notes.Map(),
+		Game: m.Game, Version: m.Version, Rate: m.Rate, Buttons: append([]string{}, m.Buttons...),
 		Seed: h.Match.Seed, Players: h.Match.Players, Options: hex.EncodeToString(h.Match.Options),
 		Start: h.Start, FromSnapshot: h.FromSnapshot, OS: h.OS, Arch: h.Arch, Go: h.Go, Tables: []part{}, Sheets: []part{}, Data: []part{},
 	}
@@ -163,6 +169,9 @@ func summarize(h *replayfile.Header) summary {
 	}
 	for _, sheet := range m.Sheets {
 		p := part{Name: sheet.Name, Frames: len(sheet.Durations)}
+		if sheet.IsStub() {
+			p.Digest = fmt.Sprintf("%016x", sheet.Digest)
+		}
 		for _, tag := range sheet.Tags {
 			p.Tags = append(p.Tags, tag.Name)
 		}
@@ -178,11 +187,14 @@ func summarize(h *replayfile.Header) summary {
 }
 
 func (i *Inspect) header(e *Env, r *replayfile.Reader) error {
-	s := summarize(&r.Header)
+	panicked := false
 	tick, damage := r.Next()
 	for ; damage == nil; tick, damage = r.Next() {
-		s.Panicked = tick.Panicked
+		panicked = tick.Panicked
 	}
+	// Only now does the header have every sheet and note.
+	s := summarize(&r.Header)
+	s.Panicked = panicked
 	if s.Ticks = r.Tick() - s.Start; errors.Is(damage, io.EOF) {
 		damage = nil
 	} else {
@@ -219,10 +231,22 @@ func (s *summary) print(out io.Writer) {
 	}
 	line("buttons", strings.Join(s.Buttons, ", "))
 	line("recorded", fmt.Sprintf("on %s/%s with %s, in format %d", s.OS, s.Arch, s.Go, s.Format))
+	if s.Modified {
+		line("revision", s.Revision+", with changes")
+	} else if s.Revision != "" {
+		line("revision", s.Revision)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Notes)) {
+		line("note", name+": "+s.Notes[name])
+	}
 	for _, t := range s.Tables {
 		line("table", fmt.Sprintf("%s: %s", t.Name, say.Count(len(t.Fields), "field")))
 	}
 	for _, p := range s.Sheets {
+		if p.Digest != "" {
+			line("sheet", p.Name+": not played")
+			continue
+		}
 		line("sheet", fmt.Sprintf("%s: %s, %s, %s", p.Name, say.Count(p.Frames, "frame"), say.Count(len(p.Tags), "tag"), say.Count(len(p.Slices), "slice")))
 	}
 	for _, d := range s.Data {
