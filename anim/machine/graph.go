@@ -65,6 +65,8 @@ type edge struct {
 	needsTrigger, onEnd bool
 	exitTime            fixed.Num
 	priority            int32
+	// number is its place in the spec.
+	number int32
 }
 
 // test holds if the bit of accept for less, equal or greater is set.
@@ -233,6 +235,7 @@ func (g *graph) addTransitions(transitions []Transition) *mistake.Mistake {
 		if m != nil {
 			return m
 		}
+		e.number = int32(i)
 		from, wild := all, slices.Equal(t.From, []string{Any})
 		if !wild {
 			if from, m = g.sources(t.From, here.In("from")); m != nil {

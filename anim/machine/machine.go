@@ -22,6 +22,8 @@ type Machine struct {
 	rows       *sim.Table[row]
 	events     *sim.Event[Event]
 	tickLength anim.Time
+	// firstTransition is where its transitions start among the game's, which coverage counts.
+	firstTransition int
 }
 
 // row is an entity's place in the machine. Field names are part of the snapshot format.
@@ -99,6 +101,10 @@ func define(g *sim.Game, spec Spec) (*Machine, *mistake.Mistake) {
 	}
 	for _, p := range m.ordered {
 		p.addTable(g, name+"."+p.name)
+	}
+	m.firstTransition = len(game.Transitions())
+	for number, t := range spec.Transitions {
+		game.AddTransition(core.Transition{Machine: spec.Name, Number: number, From: t.From, To: t.To})
 	}
 	g.Data(name, graph.digest())
 	game.AddSystem(core.System{Name: name, Run: func(w *core.World) { m.advanceAll((*sim.World)(w)) }}, true)

@@ -70,6 +70,7 @@ func (m *Machine) take(w *sim.World, e sim.Entity, r *row, edge *edge) {
 			t.param.write(w, e, 0)
 		}
 	}
+	(*core.World)(w).Take(m.firstTransition + int(edge.number))
 	m.enter(w, e, r, edge.to)
 }
 

@@ -29,6 +29,7 @@ func (b BrokenInvariant) Unwrap() error { return b.error }
 // declared is what a game tells its tools. None of it reaches a hash.
 type declared struct {
 	choices, options []Named
+	transitions      []Transition
 	invariants       []Invariant
 	checking         atomic.Bool
 }
@@ -71,6 +72,9 @@ func (g *Game) AddInvariant(i Invariant) {
 // CheckInvariants makes every step of this game's worlds end by checking them. A
 // broken one is then a panic of that tick, which tools already record, shrink and report.
 func (g *Game) CheckInvariants() { g.checking.Store(len(g.invariants) > 0) }
+
+// IgnoreInvariants undoes [Game.CheckInvariants].
+func (g *Game) IgnoreInvariants() { g.checking.Store(false) }
 
 func (w *World) checkInvariants() {
 	w.readOnly = true

@@ -36,9 +36,10 @@ type World struct {
 	// edited is false only while the state follows from the match and the inputs alone.
 	edited bool
 	// origin is the hash that set-up left, which shows a later write through a pointer.
-	origin uint64
-	holds  []string
-	watch  func(system string)
+	origin           uint64
+	holds            []string
+	watch            func(system string)
+	watchTransitions func(index int)
 
 	scratch, digests []byte
 	wordLayout       *layout.Layout[uint32]

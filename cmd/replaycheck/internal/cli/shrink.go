@@ -9,12 +9,12 @@ import (
 
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/fleet"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
-	"github.com/sameframe/sameframe/cmd/replaycheck/internal/shrink"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
 	"github.com/sameframe/sameframe/internal/files/atomicfile"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
 	"github.com/sameframe/sameframe/internal/play/record"
 	"github.com/sameframe/sameframe/internal/play/script"
+	"github.com/sameframe/sameframe/internal/play/shrink"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/work/protocol"

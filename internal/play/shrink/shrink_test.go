@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sameframe/sameframe/cmd/replaycheck/internal/shrink"
 	"github.com/sameframe/sameframe/internal/play/bot"
 	"github.com/sameframe/sameframe/internal/play/script"
+	"github.com/sameframe/sameframe/internal/play/shrink"
 	"github.com/sameframe/sameframe/sim"
 )
 
