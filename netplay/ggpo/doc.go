@@ -7,6 +7,9 @@
 //	peer := backend.NewPeer(session, port, world.Players(), ggpo.InputSize)
 //	session.Attach(&peer)
 //
+// Then call the back end's InitializeConnection, its AddPlayer for each player,
+// and its Start. That library takes at most 4 players, and 2 in its sync test.
+//
 // Each frame, call the back end's Idle, then its AddLocalInput with [Encode],
 // then [Session.Step]. A new game is better served by package netplay, which
 // saves and hashes no guessed tick, and explains a desync.

@@ -119,5 +119,8 @@ func (d *driver) replayFrom(frame int) {
 	for range count {
 		d.game.AdvanceFrame(0)
 	}
+	if d.frame != frame+count {
+		panic("the rollback did not return to its frame")
+	}
 	d.inRollback = false
 }

@@ -1,6 +1,7 @@
 package ggpo
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -33,15 +34,19 @@ type Options[E any] struct {
 	// OnTick is called after each step, while the world's events can be read.
 	// again is true in a rollback, when the tick's sounds were probably played before.
 	OnTick func(w *sim.World, again bool)
+	// Delayed says that every player has a frame delay, so that nobody presses anything
+	// on frame 0. A spectator needs it if its back end gives that frame empty inputs.
+	Delayed bool
 }
 
 // Session implements a back end's callbacks for one world.
 type Session[E any] struct {
 	world   *sim.World
+	start   sim.Tick // The world's tick on the back end's frame 0.
 	options Options[E]
 	backend Backend
 	release func()
-	slots   map[int]*sim.World
+	slots   map[int]slot
 	inputs  []sim.Input
 	// checksum is that of the world on tick checked, as a back end asks for it twice.
 	checksum uint32
@@ -49,12 +54,18 @@ type Session[E any] struct {
 	err      error
 }
 
+// slot is a saved state.
+type slot struct {
+	world    *sim.World
+	checksum uint32
+}
+
 // New returns the callbacks for w. Until [Session.Close], changing w outside its
 // systems panics, since the other peers would not repeat that.
 func New[E any](w *sim.World, o Options[E]) *Session[E] {
 	return &Session[E]{
-		world: w, options: o, release: (*core.World)(w).Hold("being played online"),
-		slots: map[int]*sim.World{}, inputs: make([]sim.Input, w.Players()), checked: -1,
+		world: w, start: w.Tick(), options: o, release: (*core.World)(w).Hold("being played online"),
+		slots: map[int]slot{}, inputs: make([]sim.Input, w.Players()), checked: -1,
 	}
 }
 
@@ -66,10 +77,15 @@ func (s *Session[E]) Attach(b Backend) { s.backend = b }
 // An error of the back end's, such as for the prediction threshold, is returned
 // as it is, and the frame should be skipped. If [Session.Err] is set, the match is over.
 func (s *Session[E]) Step() error {
-	if err := s.step(false); s.err == nil {
-		return err
+	if s.err != nil {
+		return s.err
 	}
-	return s.err
+	err := s.play(false)
+	if err == nil && s.err == nil {
+		// This may roll back, and so end the match.
+		err = s.backend.AdvanceFrame(s.sum())
+	}
+	return cmp.Or(s.err, err)
 }
 
 // Err returns what ended the match: a [*sim.PanicError], malformed inputs, or a failed rollback.
@@ -83,42 +99,41 @@ func (s *Session[E]) Close() {
 	}
 }
 
-func (s *Session[E]) step(again bool) error {
+// play takes a frame's inputs and, unless the match is over, steps the world. It returns only the back end's error.
+func (s *Session[E]) play(again bool) error {
 	if s.backend == nil {
 		panic("ggpo: the session has no back end; call Attach first")
 	}
-	if s.err != nil {
-		return s.err
-	}
 	var disconnected int
 	values, err := s.backend.SyncInput(&disconnected)
-	if err != nil {
+	if err != nil || s.err != nil {
 		return err
 	}
 	if s.err = s.decode(values, disconnected); s.err != nil {
-		return s.err
+		return nil
 	}
 	if failure := step.Try(s.world, s.inputs); failure != nil {
 		s.err = failure
-		return failure
-	}
-	if s.options.OnTick != nil {
+	} else if s.options.OnTick != nil {
 		s.options.OnTick(s.world, again)
 	}
-	return s.backend.AdvanceFrame(s.sum())
+	return nil
 }
 
 func (s *Session[E]) decode(values [][]byte, disconnected int) error {
 	if len(values) != len(s.inputs) {
 		return fmt.Errorf("the back end gave %d inputs for %d players; make it with the world's Players()", len(values), len(s.inputs))
 	}
+	frame := s.world.Tick() - s.start
 	for player, value := range values {
 		switch {
 		case disconnected>>player&1 != 0:
 			s.inputs[player] = sim.Disconnected
-		case len(value) == 0:
-			// This is what the frames before a delayed first input get.
+		case len(value) == 0 && frame == 0 && s.options.Delayed:
 			s.inputs[player] = 0
+		case len(value) == 0:
+			return fmt.Errorf("the back end gave no input for player %d on frame %d, and no disconnect flag, so this world cannot follow the others; "+
+				"for a spectator's frame 0, give every player a frame delay and set Options.Delayed", player, frame)
 		case len(value) == InputSize:
 			s.inputs[player] = sim.Input(binary.LittleEndian.Uint64(value)) &^ sim.Disconnected
 		default:
@@ -130,7 +145,7 @@ func (s *Session[E]) decode(values [][]byte, disconnected int) error {
 
 // sum covers both hashes in 31 bits, so it is the same int on every machine.
 func (s *Session[E]) sum() uint32 {
-	if s.checked != s.world.Tick() {
+	if s.err == nil && s.checked != s.world.Tick() {
 		s.checksum, s.checked = uint32(s.world.Hash()^anim.Hash(s.world)>>32)>>1, s.world.Tick()
 	}
 	return s.checksum
@@ -138,30 +153,45 @@ func (s *Session[E]) sum() uint32 {
 
 // SaveGameState is called by the back end. It copies the world into a slot, and returns its checksum.
 func (s *Session[E]) SaveGameState(stateID int) int {
-	switch slot := s.slots[stateID]; {
-	case slot != nil:
-		slot.CopyFrom(s.world)
+	saved := s.slots[stateID]
+	switch {
+	case s.err != nil:
+		// A sync test would panic at another checksum than the frame had before.
+		return int(saved.checksum)
+	case saved.world != nil:
+		saved.world.CopyFrom(s.world)
 	case len(s.slots) == mostSlots:
 		panic(fmt.Sprintf("ggpo: SaveGameState was given more than %d state IDs; they must be slots that are reused", mostSlots))
 	default:
-		s.slots[stateID] = s.world.Clone()
+		saved.world = s.world.Clone()
 	}
-	return int(s.sum())
+	saved.checksum = s.sum()
+	s.slots[stateID] = saved
+	return int(saved.checksum)
 }
 
 // LoadGameState is called by the back end to roll back to a slot.
 func (s *Session[E]) LoadGameState(stateID int) {
-	slot := s.slots[stateID]
-	if slot == nil {
+	if s.err != nil {
+		return
+	}
+	saved := s.slots[stateID].world
+	if saved == nil {
 		panic(fmt.Sprintf("ggpo: LoadGameState(%d): nothing was saved in that slot", stateID))
 	}
-	(*core.World)(s.world).CopyFrom((*core.World)(slot))
+	(*core.World)(s.world).CopyFrom((*core.World)(saved))
 	s.checked = -1
 }
 
-// AdvanceFrame is called by the back end for each frame of a rollback.
+// AdvanceFrame is called by the back end for each frame of a rollback. It advances
+// the back end even once the match is over: one that a rollback leaves short of its
+// frame panics, which would hide [Session.Err].
 func (s *Session[E]) AdvanceFrame(_ int) {
-	if err := s.step(true); err != nil && s.err == nil {
+	err := s.play(true)
+	if err == nil {
+		err = s.backend.AdvanceFrame(s.sum())
+	}
+	if err != nil && s.err == nil {
 		s.err = fmt.Errorf("the rollback stopped at tick %d: %w", s.world.Tick(), err)
 	}
 }

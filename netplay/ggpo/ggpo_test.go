@@ -1,6 +1,7 @@
 package ggpo_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"testing"
@@ -109,6 +110,107 @@ func TestSyncTestSeesStateOutsideTheWorld(t *testing.T) {
 	}
 	assert.True(t, repeats(brawl.Game))
 	assert.False(t, repeats(outside.Game))
+}
+
+// fragile panics on tick 3 while its fuse is lit.
+func fragile(lit *bool) *sim.World {
+	return newWorld(func() (*sim.Game, error) {
+		g := sim.NewGame(sim.Config{Name: "fragile", Rate: 60, Players: 2})
+		g.System("explode", func(w *sim.World) {
+			if *lit && w.Tick() == 3 {
+				panic("boom")
+			}
+		})
+		return g, g.Err()
+	})
+}
+
+func TestAFailureInARollbackIsNotHidden(t *testing.T) {
+	for name, tt := range map[string]struct {
+		lit    bool
+		remote []byte
+		want   string
+	}{
+		"a panic":           {true, ggpo.Encode(1), "boom"},
+		"a malformed input": {false, []byte{1}, "1 bytes of input"},
+	} {
+		for _, late := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", in AdvanceFrame ", late), func(t *testing.T) {
+				lit := false
+				session, backend := attach(fragile(&lit), ggpo.Options[event]{})
+				backend.rollsBackLate = late
+				frame := func() error {
+					backend.Idle()
+					require.NoError(t, backend.AddLocalInput(ggpo.Encode(0)))
+					return session.Step()
+				}
+				for range 6 {
+					require.NoError(t, frame())
+				}
+				before := maps.Clone(backend.saved)
+
+				lit, backend.remote = tt.lit, [][]byte{ggpo.Encode(0), tt.remote}
+
+				require.ErrorContains(t, frame(), tt.want)
+				assert.Equal(t, before[5], backend.saved[5], "a strict sync test compares these")
+				backend.replayFrom(4)
+				assert.ErrorContains(t, session.Err(), tt.want)
+				_, panicked := errors.AsType[*sim.PanicError](session.Err())
+				assert.Equal(t, tt.lit, panicked)
+			})
+		}
+	}
+}
+
+// spectator gives the same inputs and error on every frame, and never a disconnect flag.
+type spectator struct {
+	inputs   [][]byte
+	err      error
+	advances int
+}
+
+func (s *spectator) SyncInput(*int) ([][]byte, error) { return s.inputs, s.err }
+
+func (s *spectator) AdvanceFrame(uint32) error {
+	s.advances++
+	return nil
+}
+
+func TestAnEmptyInputEndsTheMatch(t *testing.T) {
+	for player, inputs := range [][][]byte{{nil, nil}, {ggpo.Encode(1), {}}} {
+		world := newWorld(brawl.Game)
+		session := ggpo.New(world, ggpo.Options[event]{})
+		session.Attach(&spectator{inputs: inputs})
+
+		err := session.Step()
+
+		assert.ErrorContains(t, err, fmt.Sprintf("no input for player %d on frame 0", player))
+		assert.Equal(t, err, session.Err())
+		assert.Zero(t, world.Tick())
+	}
+}
+
+func TestDelayedExcusesOnlyTheFirstFrame(t *testing.T) {
+	world := newWorld(brawl.Game)
+	world.Step(1, 1)
+	session := ggpo.New(world, ggpo.Options[event]{Delayed: true})
+	session.Attach(&spectator{inputs: [][]byte{nil, nil}})
+
+	require.NoError(t, session.Step())
+
+	assert.Zero(t, world.Input(0))
+	assert.ErrorContains(t, session.Step(), "no input for player 0 on frame 1")
+}
+
+// A spectator that has lost frames calls AdvanceFrame from its own, so advancing it would never end.
+func TestABackEndThatRefusesAFrameIsNotAdvanced(t *testing.T) {
+	session, behind := ggpo.New(newWorld(brawl.Game), ggpo.Options[event]{}), &spectator{err: errors.New("too far behind")}
+	session.Attach(behind)
+
+	session.AdvanceFrame(0)
+
+	assert.ErrorIs(t, session.Err(), behind.err)
+	assert.Zero(t, behind.advances)
 }
 
 func TestMistakes(t *testing.T) {
