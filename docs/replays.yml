@@ -9,6 +9,10 @@ on: [push, pull_request]
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   verify:
     name: ${{ matrix.os }}, shard ${{ matrix.shard }}
@@ -21,19 +25,20 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           # --against needs the commit before this one.
           fetch-depth: 2
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
       - name: verify
+        # On a repository's first commit, --against is empty, and so is off.
         run: >-
-          go tool replaycheck verify --game . --rollback 8 --against HEAD~1
+          go tool replaycheck verify --game . --rollback 8 --against "$(git rev-parse --verify --quiet --short HEAD~1)"
           --shard ${{ matrix.shard }} --junit reports/replays.xml --html reports/replays.html testdata
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: replays-${{ matrix.os }}-${{ strategy.job-index }}
           path: reports

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -113,7 +114,9 @@ func TestInstallation(t *testing.T) {
 		need(t, "git")
 		u.exec(0, "go", "get", "-tool", r.Path+"/cmd/replaycheck")
 		u.exec(0, "go", "tool", "replaycheck", "record", "--game", ".", "testdata/bots.replay")
-		u.exec(0, "sh", "-c", "git init -q && git add . && git commit -qm One && git commit -qm Two --allow-empty")
+		u.exec(0, "sh", "-c", "git init -q && git add . && git commit -qm One")
+		runWorkflow(t, u, "docs/replays.yml")
+		u.exec(0, "git", "commit", "-qm", "Two", "--allow-empty")
 		runWorkflow(t, u, "docs/replays.yml")
 	})
 }
@@ -121,6 +124,20 @@ func TestInstallation(t *testing.T) {
 func TestOwnWorkflow(t *testing.T) {
 	t.Parallel()
 	runWorkflow(t, newUser(t).in(root), ".github/workflows/ci.yml")
+}
+
+func TestWorkflowsUseActionsThatRunOnNode24(t *testing.T) {
+	// The first major version of each whose action.yml says node24.
+	first := map[string]int{"actions/checkout": 5, "actions/setup-go": 6, "actions/upload-artifact": 6}
+	for _, file := range []string{"docs/replays.yml", ".github/workflows/ci.yml"} {
+		uses := regexp.MustCompile(`uses: (\S+)@v(\d+)`).FindAllStringSubmatch(newUser(t).read(inRepository(file)), -1)
+		require.NotEmpty(t, uses)
+		for _, use := range uses {
+			major, _ := strconv.Atoi(use[2])
+			require.Contains(t, first, use[1])
+			assert.GreaterOrEqual(t, major, first[use[1]], "%s in %s", use[1], file)
+		}
+	}
 }
 
 // runWorkflow runs a workflow's verify command for each of its two shards.
