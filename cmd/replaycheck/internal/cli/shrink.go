@@ -45,7 +45,7 @@ func (s *Shrink) Run(e *Env) error {
 	if err != nil {
 		return err
 	}
-	if len(specs) == 1 && specs[0].String() != target.Native().String() {
+	if len(specs) == 1 && !specs[0].Native {
 		specs = slices.Insert(specs, 0, target.Native())
 	}
 	file, err := fleet.OpenFile(s.File)
@@ -92,6 +92,8 @@ func (s *Shrink) search(h *hunt, original script.Runs) error {
 		return err
 	}
 	recording, err := h.record(runs)
+	// OUT may be FILE, and Windows does not replace a file that is open.
+	h.file.Close()
 	if err == nil {
 		err = atomicfile.Write(s.Out, recording.Replay)
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/sameframe/sameframe/internal/say"
 )
@@ -14,6 +15,16 @@ type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"`
+	// Time is the sum of the cases' times.
+	Time junitTime `xml:"time,attr"`
+}
+
+// junitTime is in whole milliseconds, so that what is printed adds up.
+type junitTime int64
+
+// MarshalText writes it in seconds.
+func (t junitTime) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%d.%03d", t/1000, t%1000), nil
 }
 
 type junitSuite struct {
@@ -25,7 +36,7 @@ type junitSuite struct {
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
-	Time    string        `xml:"time,attr"`
+	Time    junitTime     `xml:"time,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
 }
@@ -47,11 +58,15 @@ func (r *Report) WriteJUnit(out io.Writer) error {
 			suites[i].add(&replay, result)
 		}
 	}
+	total := junitCounts{Tests: len(r.Results()), Failures: r.Count(Diverged), Errors: r.Count(Error)}
+	for _, s := range suites {
+		total.Time += s.Time
+	}
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name `xml:"testsuites"`
 		junitCounts
 		Suites []junitSuite `xml:"testsuite"`
-	}{junitCounts: junitCounts{len(r.Results()), r.Count(Diverged), r.Count(Error)}, Suites: suites}, "", "  ")
+	}{junitCounts: total, Suites: suites}, "", "  ")
 	if err == nil {
 		_, err = fmt.Fprintf(out, "%s%s\n", xml.Header, text)
 	}
@@ -59,7 +74,7 @@ func (r *Report) WriteJUnit(out io.Writer) error {
 }
 
 func (s *junitSuite) add(replay *Replay, result Result) {
-	c := junitCase{Name: say.Text(result.Replay), Class: result.Target, Time: fmt.Sprintf("%.3f", result.Elapsed.Seconds())}
+	c := junitCase{Name: say.Text(result.Replay), Class: result.Target, Time: junitTime(result.Elapsed.Round(time.Millisecond).Milliseconds())}
 	switch result.Status {
 	case Diverged:
 		f := replay.Only(result)
@@ -71,6 +86,7 @@ func (s *junitSuite) add(replay *Replay, result Result) {
 		s.Errors++
 	}
 	s.Tests++
+	s.Time += c.Time
 	s.Cases = append(s.Cases, c)
 }
 
