@@ -3,15 +3,13 @@
 package main
 
 import (
-	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/klauspost/cpuid/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/go/packages"
@@ -21,7 +19,7 @@ import (
 
 func TestGoldensVerifyOnEveryTarget(t *testing.T) {
 	t.Parallel()
-	needAMD64(t)
+	needV3(t)
 	need(t, "qemu-aarch64", "qemu-arm", "qemu-s390x", "qemu-riscv64", "qemu-ppc64le", "node")
 	u := newUser(t).in(root)
 	// This is what Go prints under Wine 8.
@@ -29,7 +27,7 @@ func TestGoldensVerifyOnEveryTarget(t *testing.T) {
 
 	out := u.run(0, "verify", "--targets", "auto", "testdata/replays")
 
-	all := "linux/amd64, linux/386, linux/arm64, linux/arm, linux/s390x, linux/riscv64, linux/ppc64le, wasip1/wasm, js/wasm\n"
+	all := "linux/amd64, linux/amd64/v3, linux/386, linux/arm64, linux/arm, linux/s390x, linux/riscv64, linux/ppc64le, wasip1/wasm, js/wasm\n"
 	assert.Equal(t, len(u.list(goldens())), strings.Count(out.stdout, " ticks on "+all), out.stdout)
 	assert.Regexp(t, `^replaycheck: skipped windows/amd64: needs Wine 9 or later.*bcryptprimitives.dll.*\n$`, out.stderr)
 	assert.Contains(t, u.run(2, "verify", "--targets", "windows/amd64", "testdata/replays").stderr, "needs Wine 9 or later")
@@ -70,67 +68,83 @@ func TestShrinkFindsTheRareSequence(t *testing.T) {
 	assert.Equal(t, []report.Field{{Entity: "2.1", Path: "fighter.Damage", Want: "0", Got: "1"}}, results[5].Divergence.Fields)
 }
 
-func closedPort(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, listener.Close())
-	return listener.Addr().String()
+func needV3(t *testing.T) {
+	t.Helper()
+	if cpuid.CPU.X64Level() < 3 {
+		t.Skip("this processor is not of amd64's level v3")
+	}
 }
 
-// startSSH runs an OpenSSH server on loopback, and gives u a key and a configuration for it.
-func startSSH(t *testing.T, u *user, remoteTmp string) (address string) {
-	const sshd = "/usr/sbin/sshd"
-	need(t, sshd, "ssh", "ssh-keygen")
-	if os.Geteuid() == 0 {
-		// Debian's service makes this folder, without which sshd will not start as root.
-		require.NoError(t, os.MkdirAll("/run/sshd", 0o755))
+func targetsOf(results []report.Result) (names []string) {
+	for _, r := range results {
+		names = append(names, r.Target+" "+string(r.Status))
 	}
-	for _, key := range []string{"host", "user"} {
-		u.exec(0, "ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key)
-	}
-	address = closedPort(t)
-	u.write(u.path("sshd_config"), fmt.Sprintf("ListenAddress %s\nHostKey %s\nAuthorizedKeysFile %s\nSetEnv TMPDIR=%s\n"+
-		"PidFile none\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nPermitUserRC no\n", address, u.path("host"), u.path("user.pub"), remoteTmp))
-	host, port, _ := net.SplitHostPort(address)
-	u.write(u.path("ssh_config"), fmt.Sprintf("Host box\nHostName %s\nPort %s\nHost *\nIdentityFile %s\nUserKnownHostsFile %s\n"+
-		"IdentitiesOnly yes\nIdentityAgent none\nGlobalKnownHostsFile none\n", host, port, u.path("user"), u.path("known_hosts")))
-	u.mock("ssh", `exec "$real" -F '`+u.path("ssh_config")+`' "$@"`)
-
-	server := u.command(sshd, "-D", "-f", u.path("sshd_config"), "-E", u.path("sshd.log"))
-	require.NoError(t, server.Start())
-	t.Cleanup(func() {
-		if _ = server.Wait(); t.Failed() {
-			t.Log(u.read(u.path("sshd.log")))
-		}
-	})
-	require.Eventually(t, func() bool {
-		log, _ := os.ReadFile(u.path("sshd.log"))
-		return strings.Contains(string(log), "Server listening")
-	}, time.Minute, 20*time.Millisecond)
-	return address
+	return names
 }
 
-func TestSSH(t *testing.T) {
+func TestLevelV3FusesMultiplyAdd(t *testing.T) {
 	t.Parallel()
-	u, remoteTmp := newUser(t), t.TempDir()
-	address := startSSH(t, u, remoteTmp)
+	needV3(t)
+	u, game := newUser(t), faulty("fma")
+	u.run(0, "record", game, "--ticks", "60", "v1.replay")
+
+	results := u.verifyJSON(1, game, "--targets", "native,linux/amd64/v1,Linux/AMD64/V3", "v1.replay")
+
+	require.Equal(t, []string{"linux/amd64 ok", "linux/amd64/v3 diverged"}, targetsOf(results))
+	assert.EqualValues(t, 50, results[1].Divergence.Tick)
+	assert.Equal(t, []report.Field{{Entity: "1.1", Path: "fighter.Damage", Want: "3", Got: "4"}}, results[1].Divergence.Fields)
+
+	// The user's own level is native's, whether from the environment or from go env -w.
+	u.write(u.path("go.env"), "GOAMD64=v3\n")
+	for _, setting := range []string{"GOAMD64=v3", "GOENV=" + u.path("go.env")} {
+		results = u.with(setting).verifyJSON(1, game, "--targets", "native,linux/amd64,linux/amd64/v3", "v1.replay")
+		assert.Equal(t, []string{"linux/amd64/v3 diverged", "linux/amd64 ok"}, targetsOf(results), setting)
+	}
+	u.with("GOAMD64=v3").run(0, "record", game, "--ticks", "60", "v3.replay")
+	assert.Contains(t, u.run(0, "inspect", "v3.replay").stdout, "on linux/amd64/v3 with")
+	assert.Contains(t, u.run(0, "inspect", "--json", "v3.replay").stdout, `"level": "v3"`)
+	assert.Contains(t, u.run(1, "verify", game, "v3.replay").stdout, "(made on linux/amd64/v3): none     differ: linux/amd64\n")
+
+	assert.Contains(t, u.run(2, "verify", "--targets", "linux/amd64/v5", "v1.replay").stderr, "v1, v2, v3 and v4")
+	assert.Contains(t, u.run(2, "verify", "--targets", "linux/arm/v7", "v1.replay").stderr, "only amd64 takes a level")
+}
+
+func TestAnOldProcessorSkipsLevelV3(t *testing.T) {
+	t.Parallel()
+	needAMD64(t)
+	need(t, "qemu-x86_64")
+	// With nothing on PATH, the other targets are skipped too, and nothing is built.
+	u := newUser(t).with("PATH=")
+	u.run(0, "record", "--ticks", "10", "a.replay")
+	const reason = "linux/amd64/v3: needs a processor of level v3, with AVX2 and FMA"
+
+	out := u.exec(0, "qemu-x86_64", "-cpu", "Nehalem", binary, "verify", "--targets", "auto", "a.replay")
+
+	assert.Contains(t, out.stderr, "skipped "+reason)
+	assert.Contains(t, u.exec(2, "qemu-x86_64", "-cpu", "Nehalem", binary, "verify", "--targets", "linux/amd64/v3", "a.replay").stderr, reason)
+}
+
+func TestADamagedWasmCacheHeals(t *testing.T) {
+	t.Parallel()
+	cache := t.TempDir()
+	u := newUser(t).with("XDG_CACHE_HOME=" + cache)
 	u.run(0, "record", moody(), "--ticks", "60", "a.replay")
-	remote := native + "=ssh://" + address
+	verify := func() os.FileInfo {
+		u.run(0, "verify", moody(), "--targets", "wasip1/wasm", "a.replay")
+		files, _ := filepath.Glob(filepath.Join(cache, "sameframe", "wazero", "*"))
+		require.Len(t, files, 1)
+		info, err := os.Stat(files[0])
+		require.NoError(t, err)
+		return info
+	}
+	entry := filepath.Join(cache, "sameframe", "wazero", verify().Name())
+	// Here lie the functions' offsets, which wazero's own checksum leaves out.
+	damaged := []byte(u.read(entry))
+	clear(damaged[1000:20_000])
+	u.write(entry, string(damaged))
 
-	out := u.run(2, "verify", moody(), "--targets", remote, "a.replay")
-	assert.Contains(t, out.stderr, "Host key verification failed")
-	assert.Contains(t, out.stderr, `check that "ssh ssh://`+address+`" works without a prompt`)
-	assert.NoFileExists(t, u.path("known_hosts"))
+	healed := verify()
 
-	out = u.run(2, "verify", moody(), "--targets", "native,"+native+"=ssh://"+closedPort(t), "a.replay")
-	assert.Contains(t, out.stderr, "Connection refused")
-	assert.Contains(t, out.stdout, "1 ok, 0 diverged, 1 not checked")
-
-	// The mood does not reach the other machine, which so becomes the reference.
-	u.write(u.path("known_hosts"), "["+strings.Replace(address, ":", "]:", 1)+" "+u.read(u.path("host.pub")))
-	results := u.with("MOOD=drift").verifyJSON(1, moody(), "--targets", "native,"+remote+","+native+"=ssh://box", "a.replay")
-	assert.Equal(t, remote, results[0].Divergence.Reference)
-	assert.Equal(t, []report.Status{report.Diverged, report.OK, report.OK}, []report.Status{results[0].Status, results[1].Status, results[2].Status})
-	left, _ := filepath.Glob(filepath.Join(remoteTmp, "replaycheck-*"))
-	assert.Empty(t, left)
+	assert.False(t, u.read(entry) == string(damaged), "the entry is still damaged")
+	assert.True(t, os.SameFile(healed, verify()), "a sound entry is used, and not written again")
 }

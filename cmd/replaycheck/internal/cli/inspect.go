@@ -129,6 +129,7 @@ type summary struct {
 	Panicked     bool              `json:"panicked"`
 	OS           string            `json:"os"`
 	Arch         string            `json:"arch"`
+	Level        string            `json:"level,omitempty"`
 	Go           string            `json:"go"`
 	Revision     string            `json:"revision,omitempty"`
 	Modified     bool              `json:"modified,omitempty"`
@@ -137,6 +138,8 @@ type summary struct {
 	Sheets       []part            `json:"sheets"`
 	Data         []part            `json:"data"`
 	Damage       string            `json:"damage,omitempty"`
+
+	platform string
 }
 
 // part is a table, sheet or data set.
@@ -155,7 +158,8 @@ func summarize(h *replayfile.Header) summary {
 		Format: h.Format, Revision: h.Revision, Modified: h.Modified, Notes: h.Notes.Map(),
 		Game: m.Game, Version: m.Version, Rate: m.Rate, Buttons: append([]string{}, m.Buttons...),
 		Seed: h.Match.Seed, Players: h.Match.Players, Options: hex.EncodeToString(h.Match.Options),
-		Start: h.Start, FromSnapshot: h.FromSnapshot, OS: h.OS, Arch: h.Arch, Go: h.Go, Tables: []part{}, Sheets: []part{}, Data: []part{},
+		Start: h.Start, FromSnapshot: h.FromSnapshot, OS: h.OS, Arch: h.Arch, Level: h.Level, Go: h.Go, platform: h.Platform(),
+		Tables: []part{}, Sheets: []part{}, Data: []part{},
 	}
 	for _, choice := range h.Match.Choices {
 		s.Choices = append(s.Choices, hex.EncodeToString(choice))
@@ -230,7 +234,7 @@ func (s *summary) print(out io.Writer) {
 		}
 	}
 	line("buttons", strings.Join(s.Buttons, ", "))
-	line("recorded", fmt.Sprintf("on %s/%s with %s, in format %d", s.OS, s.Arch, s.Go, s.Format))
+	line("recorded", fmt.Sprintf("on %s with %s, in format %d", s.platform, s.Go, s.Format))
 	if s.Modified {
 		line("revision", s.Revision+", with changes")
 	} else if s.Revision != "" {

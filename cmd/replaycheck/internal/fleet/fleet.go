@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -31,8 +32,10 @@ func (g Game) source() string { return cmp.Or(g.Package, g.BundledPackage) }
 
 // Options says what to start.
 type Options struct {
-	Game    Game
-	Targets []target.Spec
+	Game Game
+	// Revision, if set, is built in place of the game as it is today.
+	Revision *gobuild.Revision
+	Targets  []target.Spec
 	// Jobs bounds the builds, and later the requests, that run at once.
 	Jobs    int
 	Timeout time.Duration
@@ -69,19 +72,16 @@ func Start(ctx context.Context, o Options) *Fleet {
 		f.made, err = os.MkdirTemp("", "replaycheck-")
 		return f.made, err
 	})
-	locate := sync.OnceValues(func() (*gobuild.Source, error) {
-		scratch, err := f.scratch()
-		if err != nil {
-			return nil, err
+	locate := sync.OnceValues(func() (*gobuild.Source, error) { return f.locate(ctx) })
+	goamd64 := target.LinkedGOAMD64()
+	if !f.linked() && slices.ContainsFunc(o.Targets, func(s target.Spec) bool { return s.Native }) {
+		// An error is each target's to report.
+		if source, err := locate(); err == nil {
+			goamd64 = source.GOAMD64()
 		}
-		source, err := gobuild.Locate(ctx, o.Game.source(), scratch)
-		if err == nil {
-			source.Online = o.Online
-		} else if o.Game.Package == "" {
-			err = &target.Unavailable{Reason: "the duel is built from source for all but this machine, and " + err.Error()}
-		}
-		return source, err
-	})
+	}
+	o.Targets = target.Settle(o.Targets, goamd64)
+	f.options.Targets = o.Targets
 	members := make([]Member, len(o.Targets))
 	var group errgroup.Group
 	group.SetLimit(o.Jobs)
@@ -100,8 +100,29 @@ func Start(ctx context.Context, o Options) *Fleet {
 	return f
 }
 
+// linked reports whether "native" runs the game that is part of this program.
+func (f *Fleet) linked() bool { return f.options.Game.Package == "" && f.options.Revision == nil }
+
+func (f *Fleet) locate(ctx context.Context) (source *gobuild.Source, err error) {
+	scratch, err := f.scratch()
+	switch {
+	case err != nil:
+		return nil, err
+	case f.options.Revision != nil:
+		source, err = f.options.Revision.Locate(ctx, scratch)
+	default:
+		source, err = gobuild.Locate(ctx, f.options.Game.source(), scratch)
+	}
+	if err == nil {
+		source.Online = f.options.Online
+	} else if f.linked() {
+		err = &target.Unavailable{Reason: "the duel is built from source for all but this machine, and " + err.Error()}
+	}
+	return source, err
+}
+
 func (f *Fleet) open(ctx context.Context, spec target.Spec, locate func() (*gobuild.Source, error)) (*target.Target, error) {
-	if spec.Native && f.options.Game.Package == "" {
+	if spec.Native && f.linked() {
 		return target.Linked(f.options.Game.Bundled, f.options.Timeout), nil
 	}
 	if err := spec.Check(); err != nil {
@@ -151,7 +172,8 @@ func (f *Fleet) openRevision(ctx context.Context, r *gobuild.Revision, name stri
 	if err != nil {
 		return nil, err
 	}
-	if f.revision, err = target.Open(ctx, target.Native(), source, f.options.Timeout); err != nil {
+	native := target.Spec{Platform: target.Native().At(source.GOAMD64())}
+	if f.revision, err = target.Open(ctx, native, source, f.options.Timeout); err != nil {
 		return nil, err
 	}
 	f.revision.Name = name

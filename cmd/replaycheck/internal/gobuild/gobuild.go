@@ -3,20 +3,19 @@
 package gobuild
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/diskcache"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 )
 
@@ -37,22 +36,31 @@ func main() { worker.Main(game.Game) }
 type Source struct {
 	// Online includes netplay in the worker.
 	Online bool
-	// GoRoot is the toolchain's folder.
-	GoRoot string
 
-	importPath string
-	// dir is where the go command runs, with env and flags.
-	dir        string
-	env, flags []string
-	scratch    string
-	// main is a file that exists only in the overlay.
-	main string
-	// tags are the user's own, which a -tags flag would otherwise override.
-	tags []string
+	// dir is where the go command runs, and pattern is the game's name there.
+	dir, pattern string
+	env          goEnv
+	// modules are the folders of the user's own modules.
+	modules  []string
+	vendored bool
+	scratch  string
+	// survey asks the go command about the game, once.
+	survey func() (site, error)
+
+	cache diskcache.Cache
+	// key names this game's entries in the cache, and remembered is an earlier run's survey, if any.
+	key        string
+	remembered site
 
 	mutex  sync.Mutex
-	builds map[string]func() (string, error)
+	builds map[Platform]func() (string, error)
 }
+
+// GoRoot is the toolchain's folder.
+func (s *Source) GoRoot() string { return s.env.GOROOT }
+
+// GOAMD64 is the user's own setting.
+func (s *Source) GOAMD64() string { return s.env.GOAMD64 }
 
 // Locate finds a game by its folder or import path. scratch is an empty folder for temporary files.
 func Locate(ctx context.Context, game, scratch string) (*Source, error) {
@@ -60,7 +68,15 @@ func Locate(ctx context.Context, game, scratch string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return locate(ctx, dir, pattern, scratch, nil)
+	env, err := readEnv(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSource(ctx, dir, pattern, scratch, env, nil)
+	if err == nil && !s.recall(diskcache.Open("workers")) {
+		_, err = s.survey()
+	}
+	return s, err
 }
 
 // split returns the folder to run the go command in, and the game's name there.
@@ -71,7 +87,7 @@ func split(game string) (dir, pattern string, err error) {
 	dir, pattern = ".", game
 	if info, err := os.Stat(game); err == nil && info.IsDir() {
 		dir, pattern = game, "."
-	} else if err == nil || filepath.IsAbs(game) || strings.HasPrefix(game, ".") || strings.HasPrefix(game, "-") {
+	} else if err == nil || isPath(game) || strings.HasPrefix(game, "-") {
 		return "", "", fmt.Errorf("--game %s is not a folder; give the folder or import path of the package with the Game function", game)
 	}
 	if dir, err = filepath.Abs(dir); err == nil {
@@ -80,155 +96,89 @@ func split(game string) (dir, pattern string, err error) {
 	return dir, pattern, err
 }
 
-func locate(ctx context.Context, dir, pattern, scratch string, old *export) (*Source, error) {
-	env, err := readEnv(ctx, dir)
-	if err != nil {
+func isPath(game string) bool { return filepath.IsAbs(game) || strings.HasPrefix(game, ".") }
+
+func newSource(ctx context.Context, dir, pattern, scratch string, env goEnv, old *export) (*Source, error) {
+	s := &Source{dir: dir, pattern: pattern, env: env, scratch: scratch, builds: map[Platform]func() (string, error){}}
+	s.vendored = exists(old.move(env.root()), "vendor", filepath.FromSlash(Module), "worker")
+	s.survey = sync.OnceValues(func() (site, error) { return s.findSite(ctx) })
+	var err error
+	if s.modules, err = env.mirror(s.workFile(), old); err != nil {
 		return nil, err
 	}
-	s := &Source{GoRoot: env.GOROOT, dir: old.move(dir), scratch: scratch, tags: env.tags(), builds: map[string]func() (string, error){}}
-	work := filepath.Join(scratch, "go.work")
-	modules, err := env.mirror(work, old.move)
-	if err != nil {
-		return nil, err
-	}
-	if err := old.mendReplacements(modules); err != nil {
-		return nil, err
-	}
-	s.flags = []string{"-mod=readonly"}
-	if exists(old.move(env.root()), "vendor", filepath.FromSlash(Module), "worker") {
-		s.flags = []string{"-mod=vendor"}
-	} else if env.GOWORK != "" || s.resolves(ctx, pattern, Module+"/worker") != nil {
-		// A workspace reads the whole module graph, which may need the network, so it comes second.
-		s.env = []string{"GOWORK=" + work}
-	}
-	home, err := s.find(ctx, pattern)
-	if err != nil {
-		return nil, s.hint(err, env)
-	}
-	if home == "" {
-		home = modules[0]
-	}
-	if err := s.writeOverlay(home); err != nil {
-		return nil, err
-	}
-	if err := s.resolves(ctx, Module+"/worker"); err != nil {
-		return nil, s.hint(err, env)
-	}
-	return s, nil
+	return s, old.mendReplacements(s.modules)
 }
 
-// resolves returns an error unless the go command finds all that the packages import.
-func (s *Source) resolves(ctx context.Context, packages ...string) error {
-	_, err := s.goCommand(ctx, nil, "list", append([]string{"-deps", "--"}, packages...)...)
-	return err
-}
-
-func (s *Source) hint(err error, env goEnv) error {
-	if _, failed := errors.AsType[*commandError](err); failed && s.env != nil && exists(env.root(), "vendor") {
-		return fmt.Errorf("%w\nto build from the vendor folder, add this to the game and vendor again: import _ %q", err, Module+"/worker")
-	}
-	return err
-}
-
-// find checks the game's package, and returns its folder if that is in one of the user's own modules.
-func (s *Source) find(ctx context.Context, pattern string) (home string, err error) {
-	out, err := s.goCommand(ctx, nil, "list", "-e", "-json=ImportPath,Name,Dir,Deps,Module,Error", "--", pattern)
-	if err != nil {
-		return "", err
-	}
-	var p struct {
-		ImportPath, Name, Dir string
-		Deps                  []string
-		Module                struct{ Main bool }
-		Error                 *struct{ Err string }
-	}
-	switch err := json.Unmarshal(out, &p); {
-	case err != nil:
-		return "", fmt.Errorf("--game %s is not exactly one package; name the one with the Game function", pattern)
-	case p.Name == "" && p.Error != nil:
-		return "", &commandError{"cannot find the game's package: " + p.Error.Err}
-	case p.Name == "main":
-		return "", fmt.Errorf("%s is package main, which cannot be imported; move the Game function and the rules to a package of their own", p.ImportPath)
-	case slices.Contains(p.Deps, "github.com/hajimehoshi/ebiten/v2"):
-		return "", fmt.Errorf("%s imports Ebitengine, which cannot start without a display; move the Game function and the rules to a package that draws nothing", p.ImportPath)
-	}
-	if s.importPath = p.ImportPath; p.Module.Main {
-		return p.Dir, nil
-	}
-	return "", nil
-}
-
-// writeOverlay puts the worker's main inside home, from where it may import internal packages.
-func (s *Source) writeOverlay(home string) error {
-	s.main = filepath.Join(home, "replaycheck_worker", "main.go")
-	source, overlay := filepath.Join(s.scratch, "main.go"), filepath.Join(s.scratch, "overlay.json")
-	mapping, err := json.Marshal(map[string]map[string]string{"Replace": {s.main: source}})
-	s.flags = append(s.flags, "-overlay", overlay)
-	return errors.Join(err, os.WriteFile(source, fmt.Appendf(nil, mainSource, s.importPath), 0o600), os.WriteFile(overlay, mapping, 0o600))
-}
+func (s *Source) workFile() string { return filepath.Join(s.scratch, "go.work") }
 
 // Build compiles the worker for a platform, and returns its file. Targets of one platform share one build.
-func (s *Source) Build(ctx context.Context, goos, goarch string) (string, error) {
-	platform := goos + "/" + goarch
+func (s *Source) Build(ctx context.Context, p Platform) (string, error) {
 	s.mutex.Lock()
-	if s.builds[platform] == nil {
-		s.builds[platform] = sync.OnceValues(func() (string, error) { return s.build(ctx, goos, goarch) })
+	if s.builds[p] == nil {
+		s.builds[p] = sync.OnceValues(func() (string, error) {
+			binary := s.binary("worker", p)
+			return binary, s.buildCached(ctx, p, binary)
+		})
 	}
-	build := s.builds[platform]
+	build := s.builds[p]
 	s.mutex.Unlock()
 	return build()
 }
 
-func (s *Source) build(ctx context.Context, goos, goarch string) (string, error) {
-	binary := filepath.Join(s.scratch, "worker-"+goos+"-"+goarch)
-	if goos == "windows" {
-		binary += ".exe"
+// binary is where to put a program of that name.
+func (s *Source) binary(name string, p Platform) string {
+	path := filepath.Join(s.scratch, name+"-"+strings.ReplaceAll(p.String(), "/", "-"))
+	if p.OS == "windows" {
+		return path + ".exe"
 	}
-	env := []string{"GOOS=" + goos, "GOARCH=" + goarch}
-	if goos != runtime.GOOS || goarch != runtime.GOARCH {
-		env = append(env, "CGO_ENABLED=0")
+	return path
+}
+
+// compile runs go build, and has nothing to do with the cache. overlay maps
+// more of the build's files, or new ones, to the files that stand in for them.
+func (s *Source) compile(ctx context.Context, at site, p Platform, binary string, overlay map[string]string) error {
+	files, err := s.env.GOFLAGS.overlay()
+	if err != nil {
+		return err
 	}
-	args := []string{"-o", binary, "-buildvcs=false", "-ldflags=-s -w"}
+	files[at.main()] = binary + ".go"
+	maps.Copy(files, overlay)
+	mapping, err := json.Marshal(map[string]map[string]string{"Replace": files})
+	if err := errors.Join(err, os.WriteFile(binary+".go", fmt.Appendf(nil, mainSource, at.ImportPath), 0o600), os.WriteFile(binary+".json", mapping, 0o600)); err != nil {
+		return err
+	}
+	args := append([]string{"-o", binary, "-overlay", binary + ".json", "-buildvcs=false"}, s.env.GOFLAGS.linking()...)
 	if !s.Online {
-		args = append(args, "-tags", strings.Join(append(slices.Clip(s.tags), protocol.OfflineTag), ","))
+		args = append(args, "-tags", strings.Join(append(s.env.GOFLAGS.tags(), protocol.OfflineTag), ","))
 	}
-	_, err := s.goCommand(ctx, env, "build", append(args, s.main)...)
+	_, err = s.goCommand(ctx, at, p.env(), "build", append(args, at.main())...)
 	switch {
 	case err == nil || ctx.Err() != nil:
-		return binary, err
+		return err
 	case strings.Contains(err.Error(), "undefined: game.Game"):
-		return "", fmt.Errorf("%s has no Game function; add: func Game() (*sim.Game, error)", s.importPath)
+		return fmt.Errorf("%s has no Game function; add: func Game() (*sim.Game, error)", at.ImportPath)
 	case strings.Contains(err.Error(), "game.Game ("):
-		return "", fmt.Errorf("%s.Game has the wrong type; it must be: func Game() (*sim.Game, error)", s.importPath)
+		return fmt.Errorf("%s.Game has the wrong type; it must be: func Game() (*sim.Game, error)", at.ImportPath)
 	case strings.Contains(err.Error(), "unsupported GOOS/GOARCH"):
-		return "", fmt.Errorf("%s/%s is not a platform of Go's; \"go tool dist list\" names them", goos, goarch)
+		return fmt.Errorf("%s is not a platform of Go's; \"go tool dist list\" names them", p)
 	}
 	// Without the platform's name, an error that every target has is printed once.
-	return "", fmt.Errorf("%s does not compile; fix this first:\n%w", s.importPath, err)
+	return fmt.Errorf("%s does not compile; fix this first:\n%w", at.ImportPath, err)
 }
 
-func (s *Source) goCommand(ctx context.Context, env []string, verb string, args ...string) ([]byte, error) {
+func (s *Source) goCommand(ctx context.Context, at site, env []string, verb string, args ...string) ([]byte, error) {
 	// With its temporary files in scratch, an interrupted go command leaves none behind.
-	env = slices.Concat(s.env, env, []string{"GOTMPDIR=" + s.scratch})
-	return run(ctx, s.dir, env, "go", slices.Concat([]string{verb}, s.flags, args)...)
-}
-
-// commandError is what a failed command printed.
-type commandError struct{ text string }
-
-func (e *commandError) Error() string { return e.text }
-
-func run(ctx context.Context, dir string, env []string, name string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, name, args...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, time.Second
-	cmd.Env = append(cmd.Environ(), env...)
-	out, err := cmd.Output()
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case err != nil && stderr.Len() > 0:
-		return nil, &commandError{strings.TrimSpace(stderr.String())}
+	env = append(slices.Clip(env), "GOTMPDIR="+s.scratch)
+	if at.Workspace {
+		env = append(env, "GOWORK="+s.workFile())
 	}
-	return out, err
+	flags := []string{verb, "-mod=readonly"}
+	if s.vendored {
+		flags[1] = "-mod=vendor"
+	}
+	if overlay := s.env.GOFLAGS.last("overlay"); overlay != "" {
+		overlay, _ = filepath.Abs(overlay)
+		flags = append(flags, "-overlay", overlay)
+	}
+	return run(ctx, s.dir, env, "go", append(flags, args...)...)
 }

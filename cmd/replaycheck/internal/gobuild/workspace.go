@@ -7,17 +7,20 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"runtime"
 
 	"golang.org/x/mod/modfile"
 )
 
 // goEnv is what the go command knows of a folder.
-type goEnv struct{ GOMOD, GOWORK, GOROOT, GOFLAGS string }
+type goEnv struct {
+	GOMOD, GOWORK, GOROOT, GOAMD64 string
+	GOFLAGS                        goFlags
+}
 
 func readEnv(ctx context.Context, dir string) (goEnv, error) {
 	var env goEnv
-	out, err := run(ctx, dir, nil, "go", "env", "-json", "GOMOD", "GOWORK", "GOROOT", "GOFLAGS")
+	out, err := run(ctx, dir, []string{"GOARCH=" + runtime.GOARCH}, "go", "env", "-json", "GOMOD", "GOWORK", "GOROOT", "GOAMD64", "GOFLAGS")
 	if err != nil {
 		return env, err
 	}
@@ -36,16 +39,6 @@ func readEnv(ctx context.Context, dir string) (goEnv, error) {
 	return env, nil
 }
 
-// tags are the build tags in GOFLAGS.
-func (e goEnv) tags() (tags []string) {
-	for flag := range strings.FieldsSeq(e.GOFLAGS) {
-		if list, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
-			tags = strings.Split(list, ",")
-		}
-	}
-	return tags
-}
-
 // root is the folder of the workspace or module.
 func (e goEnv) root() string {
 	if e.GOWORK != "" {
@@ -55,23 +48,23 @@ func (e goEnv) root() string {
 }
 
 // mirror writes a go.work at path that selects the same modules as the user's
-// own set-up, each folder passed through move. In a workspace the go command
+// own set-up, or their copies in old. In a workspace the go command
 // finds what the worker needs without touching any go.mod, and keeps new
 // checksums beside path. It returns the modules' folders.
-func (e goEnv) mirror(path string, move func(dir string) string) (modules []string, err error) {
+func (e goEnv) mirror(path string, old *export) (modules []string, err error) {
 	work, err := e.workFile()
 	if err != nil {
 		return nil, err
 	}
 	var uses []*modfile.Use
 	for _, use := range work.Use {
-		dir := move(absolute(e.root(), use.Path))
+		dir := old.resolve(e.root(), use.Path)
 		uses, modules = append(uses, &modfile.Use{Path: dir}), append(modules, dir)
 	}
 	work.SetUse(uses)
 	for _, r := range work.Replace {
 		if r.New.Version == "" {
-			if err := work.AddReplace(r.Old.Path, r.Old.Version, move(absolute(e.root(), r.New.Path)), ""); err != nil {
+			if err := work.AddReplace(r.Old.Path, r.Old.Version, old.resolve(e.root(), r.New.Path), ""); err != nil {
 				return nil, err
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -30,6 +31,8 @@ type conn struct {
 	messages chan protocol.Message
 	printed  *printed
 	kill     func()
+	// remote is the machine on which it runs, if that is another.
+	remote *url.URL
 	// exited is closed once the worker has ended, after exit is set.
 	exited chan struct{}
 	exit   error
@@ -67,7 +70,9 @@ func startProcess(l launcher) (*conn, error) {
 		_ = cmd.Process.Kill()
 		_ = out.Close()
 	}
-	return newConn(in, out, stderr, kill, cmd.Wait), nil
+	c := newConn(in, out, stderr, kill, cmd.Wait)
+	c.remote = l.remote
+	return c, nil
 }
 
 // startLinked runs a game that is part of this program, so it needs no build.
@@ -175,6 +180,9 @@ func (c *conn) crash(where string) error {
 		how = c.exit.Error()
 	}
 	text := c.printed.String()
+	if c.remote != nil && sshFailed(c.exit) {
+		return &sshError{c.remote, where, text}
+	}
 	if text == "" {
 		return fmt.Errorf("the game's process ended%s (%s); look for a call of os.Exit", where, how)
 	}

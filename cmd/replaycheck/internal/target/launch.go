@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/klauspost/cpuid/v2"
 )
 
 // launcher is a command that starts a worker, or comes before its file.
@@ -17,6 +20,8 @@ type launcher struct {
 	argv []string
 	// env is the whole environment, or nil for this process's.
 	env []string
+	// remote is the machine to which argv logs in, if any.
+	remote *url.URL
 }
 
 // Unavailable is why a target cannot run on this machine.
@@ -34,7 +39,9 @@ func (s Spec) prefixes(goRoot string) ([]launcher, error) {
 		return nil, &Unavailable{"an ssh target needs a Unix-like system; run replaycheck on that machine instead"}
 	case s.Remote != nil:
 		return needs("needs an OpenSSH client on PATH", "ssh")
-	case s.OS == runtime.GOOS && s.Arch == runtime.GOARCH:
+	case runtime.GOARCH == "amd64" && s.Level > fmt.Sprint("v", max(1, cpuid.CPU.X64Level())):
+		return nil, s.lacksLevel()
+	case s.IsHost():
 		return []launcher{{}}, nil
 	case s.platform() == "wasip1/wasm":
 		self, err := os.Executable()
@@ -88,13 +95,20 @@ func needs(reason string, programs ...string) ([]launcher, error) {
 	return nil, &Unavailable{reason}
 }
 
+func (s Spec) lacksLevel() error {
+	features := map[string]string{"v2": "SSE4.2 and POPCNT", "v3": "AVX2 and FMA", "v4": "AVX-512"}[s.Level]
+	return &Unavailable{fmt.Sprintf("needs a processor of level %s, with %s; name a machine that has one with %s=ssh://user@host", s.Level, features, s.Platform)}
+}
+
 // cannotStart explains a worker that never said hello.
 func (s Spec) cannotStart(err error) error {
 	text := err.Error()
 	switch {
 	case strings.Contains(text, "bcryptprimitives.dll"):
 		return &Unavailable{"needs Wine 9 or later, as this one lacks the bcryptprimitives.dll that Go programs use"}
-	case s.Remote != nil:
+	case strings.Contains(text, "microarchitecture support"):
+		return s.lacksLevel()
+	case s.Remote != nil && !errors.Is(err, errLogin):
 		return fmt.Errorf("%w\ncheck that %s is a %s machine, and that programs may run from its temporary folder", err, s.Remote, s.platform())
 	case errors.Is(err, errNoLaunch) || s.OS == "windows" && runtime.GOOS != "windows" && !strings.Contains(text, "goroutine "):
 		return &Unavailable{"does not start here: " + text}

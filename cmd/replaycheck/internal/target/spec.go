@@ -8,11 +8,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/sameframe/sameframe/cmd/replaycheck/internal/gobuild"
 )
 
 // Spec is a machine to run on.
 type Spec struct {
-	OS, Arch string
+	gobuild.Platform
 	// Remote is set for a machine that is reached over ssh.
 	Remote *url.URL
 	// Native is this machine, where the bundled game needs no build.
@@ -21,16 +23,18 @@ type Spec struct {
 	Optional bool
 }
 
-// Native is this machine.
-func Native() Spec { return Spec{OS: runtime.GOOS, Arch: runtime.GOARCH, Native: true} }
+// Native is this machine. Its level is unknown until [Settle].
+func Native() Spec {
+	return Spec{Platform: gobuild.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH}, Native: true}
+}
 
 func (s Spec) platform() string { return s.OS + "/" + s.Arch }
 
 func (s Spec) String() string {
 	if s.Remote != nil {
-		return s.platform() + "=" + s.Remote.String()
+		return s.Platform.String() + "=" + s.Remote.String()
 	}
-	return s.platform()
+	return s.Platform.String()
 }
 
 // others lists what "auto" tries besides this machine.
@@ -38,16 +42,17 @@ func others() []string {
 	platforms := []string{"wasip1/wasm", "js/wasm", "windows/amd64"}
 	switch runtime.GOOS {
 	case "linux":
-		return slices.Concat([]string{"linux/amd64", "linux/386", "linux/arm64", "linux/arm", "linux/s390x", "linux/riscv64", "linux/ppc64le"}, platforms)
+		return slices.Concat([]string{"linux/amd64", "linux/amd64/v3", "linux/386", "linux/arm64", "linux/arm", "linux/s390x", "linux/riscv64", "linux/ppc64le"}, platforms)
 	case "windows":
-		return append(platforms, "windows/386")
+		return append(platforms, "windows/amd64/v3", "windows/386")
 	case "darwin":
-		return append(platforms, "darwin/amd64")
+		return append(platforms, "darwin/amd64", "darwin/amd64/v3")
 	}
 	return platforms
 }
 
-// Parse reads a comma-separated list of targets, and drops repeats.
+// Parse reads a comma-separated list of targets, and drops repeats. Whether
+// one of them repeats "native" is left to [Settle].
 func Parse(list string) ([]Spec, error) {
 	var specs []Spec
 	for item := range strings.SplitSeq(list, ",") {
@@ -55,39 +60,65 @@ func Parse(list string) ([]Spec, error) {
 		if err != nil {
 			return nil, fmt.Errorf("target %q: %w", strings.TrimSpace(item), err)
 		}
-		for _, s := range parsed {
-			if at := slices.IndexFunc(specs, func(o Spec) bool { return o.String() == s.String() }); at < 0 {
-				specs = append(specs, s)
-			} else {
-				specs[at].Optional = specs[at].Optional && s.Optional
-			}
+		specs = append(specs, parsed...)
+	}
+	return distinct(specs, func(a, b Spec) bool { return a.String() == b.String() && a.Native == b.Native }), nil
+}
+
+// Settle gives "native" the level at which its game is compiled, and drops the repeats that this shows.
+func Settle(specs []Spec, goamd64 string) []Spec {
+	specs = slices.Clone(specs)
+	for i, s := range specs {
+		if s.Native {
+			specs[i].Platform = s.At(goamd64)
 		}
 	}
-	return specs, nil
+	return distinct(specs, func(a, b Spec) bool { return a.String() == b.String() })
+}
+
+func distinct(specs []Spec, same func(a, b Spec) bool) (kept []Spec) {
+	for _, s := range specs {
+		if at := slices.IndexFunc(kept, func(o Spec) bool { return same(o, s) }); at < 0 {
+			kept = append(kept, s)
+		} else {
+			kept[at].Optional = kept[at].Optional && s.Optional
+		}
+	}
+	return kept
 }
 
 func parseItem(item string) ([]Spec, error) {
-	platform, address, remote := strings.Cut(item, "=")
-	switch platform = strings.ToLower(platform); {
-	case platform == "native" && !remote:
+	name, address, remote := strings.Cut(item, "=")
+	switch name = strings.ToLower(name); {
+	case name == "native" && !remote:
 		return []Spec{Native()}, nil
-	case platform == "auto" && !remote:
+	case name == "auto" && !remote:
 		specs := []Spec{Native()}
 		for _, other := range others() {
-			goos, goarch, _ := strings.Cut(other, "/")
-			specs = append(specs, Spec{OS: goos, Arch: goarch, Optional: true})
+			platform, _ := parsePlatform(other)
+			specs = append(specs, Spec{Platform: platform, Optional: true})
 		}
 		return specs, nil
-	case !regexp.MustCompile(`^[a-z0-9]+/[a-z0-9]+$`).MatchString(platform):
-		return nil, fmt.Errorf("use native, auto, os/arch=ssh://user@host:port, or an os/arch such as %s", strings.Join(others(), ", "))
 	}
-	var s Spec
-	s.OS, s.Arch, _ = strings.Cut(platform, "/")
-	if remote {
-		var err error
-		if s.Remote, err = parseRemote(address); err != nil {
-			return nil, err
-		}
+	platform, err := parsePlatform(name)
+	s := Spec{Platform: platform}
+	if err == nil && remote {
+		s.Remote, err = parseRemote(address)
 	}
-	return []Spec{s}, nil
+	return []Spec{s}, err
+}
+
+func parsePlatform(name string) (gobuild.Platform, error) {
+	parts := regexp.MustCompile(`^([a-z0-9]+)/([a-z0-9]+)(?:/(.+))?$`).FindStringSubmatch(name)
+	if parts == nil {
+		return gobuild.Platform{}, fmt.Errorf("use native, auto, os/arch=ssh://user@host:port, or an os/arch such as %s", strings.Join(others(), ", "))
+	}
+	p, level := gobuild.Platform{OS: parts[1], Arch: parts[2]}, parts[3]
+	switch {
+	case level != "" && p.Arch != "amd64":
+		return p, fmt.Errorf("only amd64 takes a level; use %s, which follows Go's own settings, such as GOARM", p)
+	case !slices.Contains([]string{"", "v1", "v2", "v3", "v4"}, level):
+		return p, fmt.Errorf("the levels of amd64 are v1, v2, v3 and v4, as in %s/v3", p)
+	}
+	return p.At(level), nil
 }

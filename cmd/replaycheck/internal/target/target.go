@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -30,6 +31,8 @@ type Target struct {
 	startup time.Duration
 	start   func() (*conn, error)
 	cleanup func()
+	// logins holds a token for each worker that is starting over ssh. It is nil for other targets.
+	logins chan struct{}
 
 	mutex sync.Mutex
 	idle  []*conn
@@ -42,9 +45,21 @@ type Call struct {
 	Output io.Writer
 }
 
+// LinkedGOAMD64 is the level at which this program was compiled, and so its own game.
+func LinkedGOAMD64() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "GOAMD64" {
+				return setting.Value
+			}
+		}
+	}
+	return ""
+}
+
 // Linked returns this machine, running a game that is part of this program.
 func Linked(game func() (*sim.Game, error), timeout time.Duration) *Target {
-	return &Target{Name: Native().String(), timeout: timeout, startup: quickStart, start: func() (*conn, error) { return startLinked(game), nil }}
+	return &Target{Name: Native().At(LinkedGOAMD64()).String(), timeout: timeout, startup: quickStart, start: func() (*conn, error) { return startLinked(game), nil }}
 }
 
 // Check returns an [*Unavailable] if this machine lacks what the target needs.
@@ -56,11 +71,11 @@ func (s Spec) Check() error {
 // Open builds the game for a target and starts its first worker. timeout is the
 // longest that a worker may be silent.
 func Open(ctx context.Context, s Spec, source *gobuild.Source, timeout time.Duration) (*Target, error) {
-	prefixes, err := s.prefixes(source.GoRoot)
+	prefixes, err := s.prefixes(source.GoRoot())
 	if err != nil {
 		return nil, err
 	}
-	binary, err := source.Build(ctx, s.OS, s.Arch)
+	binary, err := source.Build(ctx, s.Platform)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +86,7 @@ func Open(ctx context.Context, s Spec, source *gobuild.Source, timeout time.Dura
 	for _, l := range prefixes {
 		l.argv = append(slices.Clone(l.argv), binary)
 		if s.Remote != nil {
+			t.logins = make(chan struct{}, maxLogins)
 			if l, t.cleanup, err = upload(ctx, s.Remote, binary, timeout); err != nil {
 				return nil, err
 			}
@@ -115,6 +131,27 @@ func (t *Target) Ask(ctx context.Context, call Call) (*protocol.Reply, error) {
 func (t *Target) take(ctx context.Context) (*conn, error) {
 	if c := t.takeIdle(); c != nil {
 		return c, nil
+	}
+	if t.logins == nil {
+		return t.launch(ctx)
+	}
+	t.logins <- struct{}{}
+	defer func() { <-t.logins }()
+	var c *conn
+	err := retryLogin(ctx, func() (err error) {
+		// While this caller waited, a worker may have come free.
+		if c = t.takeIdle(); c == nil {
+			c, err = t.launch(ctx)
+		}
+		return err
+	})
+	return c, err
+}
+
+// launch starts a worker and waits for its hello.
+func (t *Target) launch(ctx context.Context) (*conn, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	c, err := t.start()
 	if err != nil {
