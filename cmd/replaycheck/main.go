@@ -36,6 +36,7 @@ type commandLine struct {
 	Trace   cli.Trace   `cmd:"" help:"Print the frame and time of every animated entity on every tick."`
 	Update  cli.Update  `cmd:"" help:"Record replays again from the same inputs, and say which changed."`
 	Shrink  cli.Shrink  `cmd:"" help:"Find the shortest, simplest inputs that still fail."`
+	Explain cli.Explain `cmd:"" help:"Say which peer of a saved desync left the rules, and where."`
 	Diff    cli.Diff    `cmd:"" help:"Compare two snapshots field by field."`
 	Sheet   cli.Sheet   `cmd:"" help:"Print a sprite sheet's frame data in ticks."`
 	Vet     cli.Vet     `cmd:"" help:"Find code that can break determinism."`

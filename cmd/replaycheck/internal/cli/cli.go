@@ -96,12 +96,15 @@ func (e *Env) bar(total int, what string) *progressbar.ProgressBar {
 
 // start starts a fleet. Pass it to stop afterwards.
 func (e *Env) start(targets []target.Spec, jobs int, online bool) *fleet.Fleet {
-	bar := e.bar(len(targets), "building")
+	return e.startWith(fleet.Options{Targets: targets, Jobs: jobs, Online: online})
+}
+
+// startWith is start, and fills in the options that every verb shares.
+func (e *Env) startWith(o fleet.Options) *fleet.Fleet {
+	bar := e.bar(len(o.Targets), "building")
 	defer func() { _ = bar.Clear() }()
-	return fleet.Start(e.Context, fleet.Options{
-		Game: e.Game, Targets: targets, Jobs: jobs, Timeout: e.Timeout, Online: online,
-		Ready: func() { _ = bar.Add(1) },
-	})
+	o.Game, o.Timeout, o.Ready = e.Game, e.Timeout, func() { _ = bar.Add(1) }
+	return fleet.Start(e.Context, o)
 }
 
 func (e *Env) stop(workers *fleet.Fleet) {

@@ -28,6 +28,7 @@ type Inspect struct {
 	Tick   *sim.Tick `xor:"what" placeholder:"N" help:"Print the world at this tick, as the game plays it today. Without --game, a snapshot that the replay stores of that tick is printed as it is."`
 	Inputs bool      `xor:"what" help:"Print the inputs as a script for record."`
 	JSON   bool      `name:"json" help:"Print JSON."`
+	Filter
 	OneTarget
 }
 
@@ -45,6 +46,8 @@ func (i *Inspect) Run(e *Env) error {
 	case err != nil:
 	case i.Tick != nil:
 		err = i.world(e, file, r)
+	case i.Entity != nil || i.Table != nil:
+		err = errors.New("--entity and --table choose a part of a world; add --tick N")
 	case i.Inputs:
 		err = i.inputs(e, r)
 	default:
@@ -67,13 +70,13 @@ func (i *Inspect) snapshot(e *Env) error {
 	if err != nil {
 		return err
 	}
-	return printWorld(e.Stdout, capture.State{Snapshot: data}, i.JSON)
+	return i.printWorld(e.Stdout, capture.State{Snapshot: data}, i.JSON)
 }
 
 func (i *Inspect) world(e *Env, file *fleet.File, r *replayfile.Reader) error {
 	if e.Game.Package == "" && i.Targets == "native" {
 		if c, ok := stored(r, *i.Tick); ok {
-			return printWorld(e.Stdout, c, i.JSON)
+			return i.printWorld(e.Stdout, c, i.JSON)
 		}
 	}
 	return i.with(e, false, func(t *target.Target) error {
@@ -82,7 +85,7 @@ func (i *Inspect) world(e *Env, file *fleet.File, r *replayfile.Reader) error {
 			return err
 		}
 		e.warn(reply.Warning)
-		return printWorld(e.Stdout, *reply.Capture, i.JSON)
+		return i.printWorld(e.Stdout, *reply.Capture, i.JSON)
 	})
 }
 

@@ -179,14 +179,21 @@ func (t *Target) takeIdle() *conn {
 	return c
 }
 
-// Close ends the workers, and returns the end of what the game printed.
-func (t *Target) Close() (printed string) {
+// EndWorkers ends those that are idle, so that the next call gets a new process.
+// It returns the end of what the game printed.
+func (t *Target) EndWorkers() (printed string) {
 	for c := t.takeIdle(); c != nil; c = t.takeIdle() {
 		c.close()
 		if text := c.printed.String(); text != "" {
 			printed = text
 		}
 	}
+	return printed
+}
+
+// Close is EndWorkers for good.
+func (t *Target) Close() (printed string) {
+	printed = t.EndWorkers()
 	if t.cleanup != nil {
 		t.cleanup()
 		t.cleanup = nil
