@@ -3,6 +3,7 @@ package netplay
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 
@@ -20,6 +21,8 @@ type recording struct {
 	// writer is nil once the replay is complete or has failed.
 	writer *replayfile.Writer
 	err    error
+	// writing stays set if out panics, so that it is not called again.
+	writing bool
 }
 
 func newRecording(out io.Writer, w *sim.World) *recording {
@@ -44,7 +47,14 @@ func (r *recording) finish() {
 
 // flush writes what is pending. Once it reports that the recording is over, it must not be called again.
 func (r *recording) flush() (over bool, err error) {
-	if _, err := r.pending.WriteTo(r.out); err != nil {
+	if r.writing {
+		err = errors.New("its writer panicked")
+	} else {
+		r.writing = true
+		_, err = r.pending.WriteTo(r.out)
+		r.writing = false
+	}
+	if err != nil {
 		r.err = fmt.Errorf("recording stopped at tick %d: %w", r.world.Tick(), err)
 		r.finish()
 	}

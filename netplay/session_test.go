@@ -257,3 +257,20 @@ func TestSpectatorThatHearsNothingIsDropped(t *testing.T) {
 	assert.ErrorContains(t, a.all(netplay.SpectatorLeft)[0].Err, "more than 3072 ticks behind")
 	assert.Zero(t, a.Stats().Stalls)
 }
+
+type panickingWriter struct{}
+
+func (panickingWriter) Write([]byte) (int, error) { panic("writer") }
+
+func TestWriterThatPanickedIsNotCalledAgain(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{Record: panickingWriter{}}), tb.join("B", netplay.Options{})
+	require.PanicsWithValue(t, "writer", func() { tb.network.Run(3 * time.Second) })
+
+	for range 2 {
+		assert.ErrorContains(t, a.Close(), "its writer panicked")
+	}
+
+	tb.network.Run(time.Second)
+	assert.ErrorIs(t, b.err, netplay.ErrHostLeft)
+}
