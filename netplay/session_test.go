@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/netplay"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -273,4 +274,28 @@ func TestWriterThatPanickedIsNotCalledAgain(t *testing.T) {
 
 	tb.network.Run(time.Second)
 	assert.ErrorIs(t, b.err, netplay.ErrHostLeft)
+}
+
+func TestHostClosesDuringAHandshake(t *testing.T) {
+	for wait := range 10 {
+		tb := newTable(t, 1, usual())
+		a, b := tb.host(netplay.Options{}), tb.join("B", netplay.Options{Timeout: -1})
+		sealed := 0
+		a.onSend = func(_ net.Addr, data []byte) bool {
+			if data[0] < wire.Hello {
+				sealed += len(data)
+			}
+			return true
+		}
+		tb.until("the connect has come", func() bool { return sealed > 0 })
+		tb.network.Run(time.Duration(wait) * period)
+
+		require.NoError(t, a.Close())
+		tb.network.Run(time.Second)
+
+		assert.ErrorIs(t, b.err, netplay.ErrHostLeft, "after %d updates", wait)
+		if wait == 0 {
+			assert.LessOrEqual(t, sealed, 50, "the size of a connect")
+		}
+	}
 }

@@ -178,7 +178,7 @@ func (s *side) close(outcome error) {
 		return
 	}
 	for _, p := range s.peers {
-		if p.presence != gone && p.Established() {
+		if p.presence != gone {
 			p.SayGoodbye(s.packetFor(p))
 		}
 	}

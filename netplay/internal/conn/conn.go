@@ -139,12 +139,21 @@ func (c *Conn) Send(p *wire.Packet, period time.Duration) {
 	c.seal(p)
 }
 
-// SayGoodbye sends p as the connection's last packet.
+// SayGoodbye sends p as the connection's last packet. An address that has yet to
+// prove itself gets one copy, so that a forged connect gains no bytes.
 func (c *Conn) SayGoodbye(p *wire.Packet) {
+	copies := lastWordCopies
+	if !c.Established() {
+		if c.sequence == 0 {
+			// This is a guest that does not know its number yet.
+			return
+		}
+		copies = 1
+	}
 	c.owesReceipt = true
 	c.addReplies(p)
 	p.Flags |= wire.Bye
-	for range lastWordCopies {
+	for range copies {
 		c.seal(p)
 	}
 }
