@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/sameframe/sameframe/netplay/internal/wire"
@@ -28,7 +29,14 @@ func (c choices) change(given [][]byte) {
 	}
 }
 
-func (c choices) spend() { clear(c) }
+// spend forgets the choices that a new match has. Any other waits for the next.
+func (c choices) spend(match [][]byte, players wire.Players) {
+	for i, player := range slices.Collect(players.All()) {
+		if bytes.Equal(c[i], match[player]) {
+			c[i] = nil
+		}
+	}
+}
 
 // applyTo writes the players' new choices over those of a match.
 func (c choices) applyTo(match [][]byte, players wire.Players) {

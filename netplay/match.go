@@ -39,9 +39,7 @@ func (s *side) beginMatch(w *sim.World, start *startMessage) {
 	s.state = playing
 	s.status.Match, s.status.Rematch = start.Number, 0
 	s.emit(Started, -1, nil)
-	if len(start.Snapshot) == 0 {
-		s.choices.spend()
-	}
+	s.choices.spend(w.Match().Choices, s.local)
 	if s.standing == seated {
 		for player := range s.local.All() {
 			m.Fill(player, m.Start+sim.Tick(s.delay), m.Latest(player))

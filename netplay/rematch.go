@@ -109,9 +109,7 @@ func (h *host) bringAlong(p *peer, start startMessage, before *match) {
 	if before != nil {
 		start.Before = before.tailAfter(p.confirmed)
 	}
-	if len(start.Snapshot) == 0 {
-		p.choices.spend()
-	}
+	p.choices.spend(h.match.World.Match().Choices, p.players)
 	p.wantsRematch = false
 	start.Absent = h.status.Absent
 	if err := h.sendStart(p, start); err != nil {

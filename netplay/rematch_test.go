@@ -252,3 +252,23 @@ func TestNewcomerEvictsOnlyThoseWhosePlacesItTakes(t *testing.T) {
 	assert.Equal(t, []int{1, 2}, e.Players())
 	assert.Len(t, a.all(netplay.Left), 2)
 }
+
+// A rematch does not wait for a guest who is catching up.
+func TestChoiceThatMissesARematchCountsForTheNext(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{}), tb.join("B", netplay.Options{Choices: named("old")})
+	b.runTo(20)
+	require.NoError(t, b.Close())
+	c := tb.join("C", netplay.Options{})
+	tb.until("C has the match", func() bool { return c.Confirmed() != nil })
+	rematch(t, a)
+	require.NoError(t, c.Rematch(netplay.RematchOptions{Choices: named("new")}))
+	tb.network.Run(time.Second)
+	require.Len(t, a.matches, 2)
+	require.Equal(t, "old", string(a.Confirmed().Match().Choices[1]))
+
+	rematch(t, a, c)
+	tb.network.Run(time.Second)
+
+	assert.Equal(t, "new", string(a.Confirmed().Match().Choices[1]))
+}
