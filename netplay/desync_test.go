@@ -3,6 +3,7 @@ package netplay_test
 import (
 	"bytes"
 	"errors"
+	"net"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -219,6 +220,7 @@ func TestManySpectatorsDesyncAtOnce(t *testing.T) {
 		traced += len(desyncOf(t, e.Err).Fields)
 	}
 	assert.Equal(t, 2, traced, "the host takes two states at a time")
+	assert.Zero(t, a.Stats().Invalid, "the other three were sent in good faith")
 	for _, s := range tb.peers[2:] {
 		assert.Equal(t, sim.Tick(60), desyncOf(t, s.err).Tick)
 	}
@@ -248,4 +250,21 @@ func TestUnsavedDesyncStillReports(t *testing.T) {
 	tb.untilOver(a)
 
 	assert.Regexp(t, `(?s)fighter\.Damage.*not saved`, a.err.Error())
+}
+
+func TestPlayersTracesLeaveRoomForASpectators(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a := tb.add("host", "A", build{faultAt: 60}, netplay.Options{Match: sim.Match{Players: 3}})
+	tb.join("B", netplay.Options{})
+	tb.join("C", netplay.Options{})
+	s := tb.watch("S")
+	// The guests' traces begin first, and end last.
+	for _, guest := range tb.peers[1:3] {
+		guest.onSend = func(_ net.Addr, data []byte) bool { return len(data) < 200 || guest.Confirmed() == nil }
+	}
+	s.SetPath(a.Endpoint, netsim.Conditions{Latency: 200 * time.Millisecond})
+
+	tb.until("S has left", func() bool { return len(a.all(netplay.SpectatorLeft)) > 0 })
+
+	assert.Len(t, desyncOf(t, a.all(netplay.SpectatorLeft)[0].Err).Fields, 1)
 }

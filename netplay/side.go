@@ -138,6 +138,10 @@ func (s *side) receive(at time.Duration, from net.Addr, datagram []byte) {
 }
 
 func (s *side) plausible(p *peer, packet *wire.Packet) bool {
+	if packet.Chunk.Kind == stateKind && !p.trace.open() && (p.trace != nil || p.standing == dismissed) {
+		// Its sender cannot know that the trace is over. It is not kept, as it may be large.
+		packet.Flags &^= wire.HasChunk
+	}
 	if c := &packet.Chunk; p.BringsChunk(packet) && (!s.role.expects(p, c.Kind) || c.Total > uint32(compressedLimit(c.Kind))) {
 		return false
 	}

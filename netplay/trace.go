@@ -8,8 +8,8 @@ import (
 	"github.com/sameframe/sameframe/sim"
 )
 
-// maxFollowersTraced bounds the states that a host receives at once from peers who do not play.
-const maxFollowersTraced = 2
+// maxUnseatedTraced bounds the states that a host receives at once from peers who do not play.
+const maxUnseatedTraced = 2
 
 // trace is the exchange after two digests differ: each side lists its digests,
 // finds the first that differs, and sends its state for that tick.
@@ -46,7 +46,7 @@ func (s *side) beginTrace(p *peer) {
 	switch {
 	case p.standing != seated:
 		// Those who only follow must not stop the players.
-		if s.countPeers(func(other *peer) bool { return other.trace.open() }) > maxFollowersTraced {
+		if s.countPeers(func(other *peer) bool { return other.standing != seated && other.trace.open() }) > maxUnseatedTraced {
 			p.trace.conclude()
 		}
 	case s.state != closing:
