@@ -42,8 +42,14 @@ func (h *host) handleJoin(p *peer, m *joinMessage) bool {
 	for i, c := range changes {
 		lines[i] = say.Text(fmt.Sprintf("%s is %s at the host and %s at the guest", c.Subject, c.Was, c.Now))
 	}
-	h.dismiss(p, fmt.Errorf("%w: %s; run the same build on both", ErrIncompatible, strings.Join(lines, "; ")))
+	h.refuse(p, fmt.Errorf("%w: %s; run the same build on both", ErrIncompatible, strings.Join(lines, "; ")))
 	return true
+}
+
+// refuse turns away a peer that has no place yet.
+func (h *host) refuse(p *peer, reason error) {
+	h.dismiss(p, reason)
+	h.emit(Refused, -1, reason)
 }
 
 // admitPeers decides on the requests: each is granted, refused, or left waiting.
@@ -57,7 +63,7 @@ func (h *host) admitPeers() {
 			refusal = h.admit(p, players)
 		}
 		if refusal != nil {
-			h.dismiss(p, refusal)
+			h.refuse(p, refusal)
 		}
 		// A snapshot takes time, so the players pay for at most one in an update.
 		if found && h.match != nil {

@@ -1,7 +1,6 @@
 package netplay
 
 import (
-	"errors"
 	"fmt"
 	"net"
 	"slices"
@@ -76,7 +75,7 @@ func (h *host) handle(p *peer, kind byte, data []byte) bool {
 			return true
 		}
 		// A message is not sent again, so the guest would wait for ever.
-		h.dismiss(p, fmt.Errorf("%w: the host cannot read the guest's request; build both with the same sameframe", ErrIncompatible))
+		h.refuse(p, fmt.Errorf("%w: the host cannot read the guest's request; build both with the same sameframe", ErrIncompatible))
 		return false
 	case rematchKind:
 		return dispatch(p, kind, data, h.handleRematch)
@@ -237,9 +236,6 @@ func (h *host) dismiss(p *peer, reason error) {
 	h.sayWhy(p, reason)
 	switch was {
 	case connected:
-		if errors.Is(reason, ErrIncompatible) || errors.Is(reason, ErrFull) {
-			h.emit(Refused, -1, reason)
-		}
 	case watching:
 		h.emit(SpectatorLeft, -1, reason)
 	default:

@@ -234,14 +234,22 @@ func TestSnapshotTooLargeToSend(t *testing.T) {
 	host.SetPaused(true)
 	watcher, err := netplay.Watch(g, network.Endpoint("S"), netsim.Addr("A"), netplay.Options{Code: host.Code()})
 
+	var refusal error
 	for ; err == nil; network.Run(period) {
-		_, err = host.Update(0)
+		var events []netplay.Event
+		events, err = host.Update(0)
 		require.NoError(t, err)
+		for _, e := range events {
+			if e.Kind == netplay.Refused {
+				refusal = e.Err
+			}
+		}
 		_, err = watcher.Update()
 	}
 
 	assert.ErrorIs(t, err, netplay.ErrDropped)
 	assert.ErrorContains(t, err, "33554432")
+	assert.ErrorContains(t, refusal, "33554432", "the host hears of it too")
 }
 
 func TestSpectatorThatHearsNothingIsDropped(t *testing.T) {
