@@ -121,7 +121,7 @@ func (f *follower) tell(packet *wire.Packet) {
 	}
 }
 
-func (f *follower) lose(_ *peer, reason error) {
+func (f *follower) peerGone(_ *peer, reason error) {
 	f.hostLeft = cmp.Or(reason, ErrHostLeft)
 	switch f.state {
 	case waiting:
@@ -151,7 +151,7 @@ func (f *follower) rematch(o RematchOptions) error {
 	return nil
 }
 
-func (f *follower) update() {
+func (f *follower) step() {
 	if !f.dialer.Connected() {
 		f.dial()
 		return

@@ -80,17 +80,17 @@ func (h *host) handle(p *peer, kind byte, data []byte) bool {
 	case rematchKind:
 		return dispatch(p, kind, data, h.handleRematch)
 	case digestsKind:
-		return dispatch(p, kind, data, h.handleDigests)
+		return dispatch(p, kind, data, h.handleGuestDigests)
 	}
 	return dispatch(p, kind, data, handleState)
 }
 
-func (h *host) handleDigests(p *peer, list *digestsMessage) bool {
+func (h *host) handleGuestDigests(p *peer, list *digestsMessage) bool {
 	if list.Match != h.status.Match {
 		h.dismiss(p, fmt.Errorf("%w at or soon after tick %d of the match before", ErrDesync, list.First))
 		return true
 	}
-	return h.side.handleDigests(p, list)
+	return h.handleDigests(p, list)
 }
 
 // mayClaim lets a guest speak only for its own players, and never declare them disconnected.
@@ -119,7 +119,7 @@ func (h *host) tell(packet *wire.Packet) {
 	}
 }
 
-func (h *host) update() {
+func (h *host) step() {
 	h.listener.Update()
 	h.watchPeers()
 	h.gatherStatus()
@@ -147,7 +147,7 @@ func (h *host) watchPeers() {
 				h.peers = slices.Delete(h.peers, i, i+1)
 			}
 		case p.standing == connected && h.port.Now-p.since > longestExchange:
-			h.side.lose(p, ErrTimeout)
+			h.lose(p, ErrTimeout)
 		case p.players == 0 && h.timeout < 0:
 			// Only a player is worth waiting for without end.
 			h.watch(p, defaultTimeout)
@@ -223,7 +223,7 @@ func (h *host) seat(p *peer) {
 	h.setStatus(now, nil)
 }
 
-func (h *host) lose(p *peer, reason error) { h.dismiss(p, reason) }
+func (h *host) peerGone(p *peer, reason error) { h.dismiss(p, reason) }
 
 // dismiss parts with a peer, and tells it why.
 func (h *host) dismiss(p *peer, reason error) {

@@ -88,7 +88,7 @@ func (s *side) lose(p *peer, reason error) {
 	p.presence = gone
 	// A trace ends by itself, and has more to report.
 	if p.trace == nil {
-		s.role.lose(p, reason)
+		s.role.peerGone(p, reason)
 	}
 }
 

@@ -43,12 +43,13 @@ type role interface {
 	// hear takes the status in a peer's newest packet, and tell puts this side's into one.
 	hear(p *peer, packet *wire.Packet)
 	tell(packet *wire.Packet)
-	// lose handles a peer that has said goodbye, for which reason is nil, or has timed out.
-	lose(p *peer, reason error)
+	// peerGone handles a peer that has said goodbye, for which reason is nil, or has timed out.
+	peerGone(p *peer, reason error)
 	// desynced acts on a finished trace.
 	desynced(p *peer, d *Desync)
 
-	update()
+	// step is the role's part of an update, between receiving and sending.
+	step()
 	rematch(o RematchOptions) error
 	drop(player int) error
 }
@@ -161,7 +162,7 @@ func (s *side) readMessages(p *peer) {
 }
 
 func (s *side) update() {
-	s.role.update()
+	s.role.step()
 	if s.state == closed {
 		return
 	}

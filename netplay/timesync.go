@@ -20,7 +20,8 @@ type timeSync struct {
 	skew int
 }
 
-// note takes a packet that was ahead ticks behind the present, and waited that long for this update.
+// note measures the skew by one packet. ahead is this peer's present less the one
+// in the packet, and waited is the time from its arrival to this update.
 func (t *timeSync) note(ahead sim.Tick, theirLead int32, waited, period time.Duration) {
 	const most = timeline.MaxAhead
 	t.lead = int32(min(max(ahead, -most), most)+1)*leadUnit - int32(min(waited, period)*leadUnit/period)

@@ -67,6 +67,11 @@ func TestImportOrder(t *testing.T) {
 		if entry == "netplay" || entry == "netplay/ggpo" || entry == "render" {
 			assert.NotContains(t, p.Imports, module+"internal/play/verify", "%s has no replay to verify", name)
 		}
+		if name == "netplay/internal/timeline" {
+			for _, network := range []string{"conn", "wire"} {
+				assert.NotContains(t, reach(p), module+"netplay/internal/"+network, "a timeline knows of no network")
+			}
+		}
 		windowed := name == "render" || name == "cmd/game" || path.Base(name) == "window"
 		assert.Equal(t, windowed, reach(p)[ebitengine] != nil, "whether %s depends on Ebitengine", name)
 	}
