@@ -121,3 +121,9 @@ func ExampleJoin() {
 		}
 	}
 }
+
+func ExampleSession_Rematch() {
+	var session *netplay.Session // From Host or Join.
+
+	check(session.Rematch(netplay.RematchOptions{Match: sim.Match{Seed: rand.Uint64()}}))
+}

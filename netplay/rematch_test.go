@@ -272,3 +272,18 @@ func TestChoiceThatMissesARematchCountsForTheNext(t *testing.T) {
 
 	assert.Equal(t, "new", string(a.Confirmed().Match().Choices[1]))
 }
+
+func TestChoiceGivenAtARejoinCountsForTheNextMatch(t *testing.T) {
+	tb := newTable(t, 1, usual())
+	a, b := tb.host(netplay.Options{}), tb.join("B", netplay.Options{Choices: named("first")})
+	b.runTo(20)
+	require.NoError(t, b.Close())
+	c := tb.join("C", netplay.Options{Choices: named("second")})
+	tb.network.Run(2 * time.Second)
+	require.Equal(t, "first", string(c.Confirmed().Match().Choices[1]))
+
+	rematch(t, a, c)
+	tb.network.Run(time.Second)
+
+	assert.Equal(t, "second", string(a.Confirmed().Match().Choices[1]))
+}
