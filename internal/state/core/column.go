@@ -38,7 +38,8 @@ type Column[T any] struct {
 	spills []Segment[T]
 	// spilled counts the rows in spills.
 	spilled int
-	dead    int
+	// dead counts the removed rows that have yet to be closed up, and firstDead is the lowest.
+	dead, firstDead int
 	// positions[i] is one more than the row of the entity with index i, or 0.
 	positions []uint32
 	singleton bool
@@ -63,26 +64,23 @@ func (c *Column[T]) Later(i, rest int) (Segment[T], int) {
 
 // Get returns e's row, or nil.
 func (c *Column[T]) Get(e Entity) *T {
-	owner, row := c.find(e)
-	if owner == nil {
-		return nil
+	if s, at := c.Locate(e); s != nil && s.Owners[at] == e {
+		return &s.Rows[at]
 	}
-	return row
+	return nil
 }
 
-func (c *Column[T]) find(e Entity) (*Entity, *T) {
-	if uint(e.Index()) >= uint(len(c.positions)) || c.positions[e.Index()] == 0 {
-		return nil, nil
+// Locate finds the row of whichever entity is in e's slot, or returns nil. It
+// must stay small enough to inline, as a call would slow the whole loop of a join.
+func (c *Column[T]) Locate(e Entity) (s *Segment[T], at uint) {
+	if slot := uint(e.Index()); slot < uint(len(c.positions)) && c.positions[slot] != 0 {
+		s, at = &c.main, uint(c.positions[slot]-1)
+		for i := 0; at >= uint(len(s.Owners)); i++ {
+			at -= uint(len(s.Owners))
+			s = &c.spills[i]
+		}
 	}
-	at, s := int(c.positions[e.Index()]-1), &c.main
-	for i := 0; at >= len(s.Owners); i++ {
-		at -= len(s.Owners)
-		s = &c.spills[i]
-	}
-	if s.Owners[at] != e {
-		return nil, nil
-	}
-	return &s.Owners[at], &s.Rows[at]
+	return s, at
 }
 
 func (c *Column[T]) add(w *World, e Entity) *T {
@@ -116,11 +114,14 @@ func (c *Column[T]) setPosition(e Entity, row int) {
 }
 
 func (c *Column[T]) remove(w *World, e Entity) bool {
-	owner, _ := c.find(e)
-	if owner == nil {
+	s, at := c.Locate(e)
+	if s == nil || s.Owners[at] != e {
 		return false
 	}
-	*owner = Entity{}
+	if row := int(c.positions[e.Index()] - 1); c.dead == 0 || row < c.firstDead {
+		c.firstDead = row
+	}
+	s.Owners[at] = Entity{}
 	c.positions[e.Index()] = 0
 	c.dead++
 	w.unsettled = true
@@ -136,16 +137,48 @@ func (c *Column[T]) settle() {
 	if c.dead == 0 {
 		return
 	}
-	owners, rows := c.main.Owners, c.main.Rows
-	kept := slices.Index(owners, Entity{})
+	if (len(c.main.Owners)-c.firstDead)/c.dead >= longRun {
+		c.closeUpRuns()
+	} else {
+		c.closeUpRows()
+	}
+	kept := len(c.main.Owners) - c.dead
+	c.main, c.dead = Segment[T]{c.main.Owners[:kept], c.main.Rows[:kept]}, 0
+}
+
+// longRun is the distance between dead rows from which one copy beats a move for each row.
+const longRun = 4
+
+func (c *Column[T]) closeUpRows() {
+	owners, rows, positions, kept := c.main.Owners, c.main.Rows, c.positions, c.firstDead
 	for i := kept + 1; i < len(owners); i++ {
 		if e := owners[i]; e.Index() != 0 {
 			owners[kept], rows[kept] = e, rows[i]
 			kept++
-			c.positions[e.Index()] = uint32(kept)
+			positions[e.Index()] = uint32(kept)
 		}
 	}
-	c.main, c.dead = Segment[T]{owners[:kept], rows[:kept]}, 0
+}
+
+func (c *Column[T]) closeUpRuns() {
+	owners, rows, kept := c.main.Owners, c.main.Rows, c.firstDead
+	for from := kept + 1; from < len(owners); {
+		n := renumber(c.positions, owners[from:], kept)
+		copy(owners[kept:], owners[from:from+n])
+		copy(rows[kept:], rows[from:from+n])
+		kept, from = kept+n, from+n+1
+	}
+}
+
+// renumber gives the owners before the first dead one the rows from first on, and counts them.
+func renumber(positions []uint32, owners []Entity, first int) int {
+	for i, e := range owners {
+		if e.Index() == 0 {
+			return i
+		}
+		positions[e.Index()] = uint32(first + i + 1)
+	}
+	return len(owners)
 }
 
 // Living returns the living rows in order, to read. It moves none, so it is
