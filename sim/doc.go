@@ -7,7 +7,7 @@
 //   - Define a game: [NewGame], [NewTable], [NewSingleton], [NewEvent],
 //     [Game.Setup], [Game.System], [Game.Data], [Game.Name].
 //   - Play a match: [Game.NewWorld], [World.Step].
-//   - Write a system: [World.Input], [World.Spawn], [Table.All], [World.Rand].
+//   - Write a system: [World.Input], [World.Spawn], [Table.All], [Join], [World.Rand].
 //   - Roll back and compare: [World.CopyFrom], [World.Hash].
 //
 // # What state may hold
