@@ -35,7 +35,9 @@ func newProgress(start sim.Tick) progress {
 	return p
 }
 
-func (p *progress) claimFor(tick sim.Tick) *claim { return &p.claims[uint32(tick)%uint32(len(p.claims))] }
+func (p *progress) claimFor(tick sim.Tick) *claim {
+	return &p.claims[uint32(tick)%uint32(len(p.claims))]
+}
 
 // packetFor has every input that the peer has not acknowledged, so a loss costs no round trip.
 func (s *side) packetFor(p *peer) *wire.Packet {
@@ -56,6 +58,7 @@ func (s *side) packetFor(p *peer) *wire.Packet {
 		packet.Flags |= wire.Done
 	}
 	packet.Head, packet.Lead = m.Head, p.sync.lead
+	s.tellPath(p, packet)
 	packet.Confirmed, packet.Digest = m.Tick, m.Check(m.Tick).Digest
 	packet.Acked, packet.Acks = p.supplies, m.Known
 	packet.Sent = 0
@@ -124,6 +127,7 @@ func (s *side) acceptPlay(p *peer, packet *wire.Packet, newest bool) {
 	s.takeClaim(p, claim{packet.Confirmed, packet.Digest})
 	if newest {
 		s.role.hear(p, packet)
+		p.hearPath(packet)
 		p.sync.note(m.Head-packet.Head, packet.Lead, p.Silence(), s.period)
 	}
 }

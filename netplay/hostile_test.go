@@ -235,7 +235,7 @@ func TestAnotherProtocolVersionIsNamed(t *testing.T) {
 
 	tb.untilOver(b)
 
-	assert.ErrorContains(t, b.err, "version 7 at the host and 1 at the guest")
+	assert.ErrorContains(t, b.err, "version 7 at the host and 2 at the guest")
 }
 
 func TestHostNamesAGuestsProtocolVersion(t *testing.T) {
@@ -247,7 +247,7 @@ func TestHostNamesAGuestsProtocolVersion(t *testing.T) {
 	tb.network.Run(time.Second)
 	d, _ := later.Receive()
 	g, _ := secret.OpenGreeting(d.Data)
-	require.Equal(t, byte(1), g.Version, "the guest learns the host's version")
+	require.Equal(t, byte(2), g.Version, "the guest learns the host's version")
 
 	g.Kind, g.Version = wire.Connect, 7
 	for range 3 {
@@ -257,7 +257,7 @@ func TestHostNamesAGuestsProtocolVersion(t *testing.T) {
 
 	require.Len(t, a.events, 1)
 	assert.ErrorIs(t, a.events[0].Err, netplay.ErrIncompatible)
-	assert.ErrorContains(t, a.events[0].Err, "version 1 at the host and 7 at the guest")
+	assert.ErrorContains(t, a.events[0].Err, "version 2 at the host and 7 at the guest")
 }
 
 func TestStolenConnectGainsNothing(t *testing.T) {

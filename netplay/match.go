@@ -108,6 +108,7 @@ func (s *side) advance() {
 	default:
 		m.Head++
 	}
+	s.tune()
 }
 
 // play moves the confirmed world towards a tick whose inputs are final, and the predicted one to the present.

@@ -50,8 +50,12 @@ type Options struct {
 
 	// Delay is the ticks from reading an input to using it, as in new(3). Nil is 2.
 	Delay *int
+	// AutoDelay raises the delay to half the time that the slowest input travels,
+	// and follows the ping from then on. It goes no lower than Delay, and raises it to at most 8.
+	AutoDelay bool
 	// Window is the most ticks that this peer runs ahead of the inputs it has.
-	// new(0) is lockstep. Nil is 8.
+	// new(0) is lockstep. Nil is 8, and with three or more players, or a host
+	// that only relays, as much more as the measured path needs.
 	Window *int
 	// Eager makes a guest whose only fellow player is the host confirm its own
 	// inputs without hearing that they arrived. Its confirmed world is then half a

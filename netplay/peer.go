@@ -56,6 +56,9 @@ type peer struct {
 	// matchNumber is the match that its newest packet was about.
 	matchNumber uint8
 	progress
+	// paceOffset and upstream are the Pace and UpstreamMillis of its latest packet with them.
+	paceOffset int
+	upstream   time.Duration
 	// trace is set once its digest has differed.
 	trace *trace
 

@@ -64,6 +64,7 @@ func open(g *sim.Game, t Transport, o *Options, players int, newRole func(*side,
 	s.settings = settings{
 		period: time.Second / time.Duration(g.Config().Rate), timeout: cmp.Or(o.Timeout, defaultTimeout),
 		delay: valueOr(o.Delay, defaultDelay), window: valueOr(o.Window, defaultWindow), eager: o.Eager, onTick: o.OnTick,
+		autoWindow: o.Window == nil, autoDelay: o.AutoDelay, leastDelay: valueOr(o.Delay, defaultDelay),
 	}
 	s.choices = firstChoices(o.Choices, players)
 	s.ledger.Tell = s.emitGameEvent
@@ -160,12 +161,13 @@ func (s *Session) Predicted() *sim.World {
 func (s *Session) InputTick() (tick sim.Tick, ok bool) { return s.inputTick() }
 
 // SetDelay changes the input delay. Raising it repeats the last input, and
-// lowering it skips some; none that was sent ever changes.
+// lowering it skips some; none that was sent ever changes. It turns
+// Options.AutoDelay off.
 func (s *Session) SetDelay(ticks int) error {
 	s.mustBeIdle("SetDelay")
 	err := checkRange("the delay", ticks, MaxDelay)
 	if err == nil {
-		s.delay = ticks
+		s.delay, s.autoDelay = ticks, false
 	}
 	return err
 }

@@ -76,6 +76,7 @@ type side struct {
 	match  *match
 	ledger timeline.Ledger
 
+	meter paceMeter
 	stats Stats
 	work  work
 }
@@ -86,6 +87,10 @@ type settings struct {
 	delay, window   int
 	eager, pausing  bool
 	onTick          func(*sim.World)
+	// autoWindow and autoDelay follow the path. The delay stays as it is until retuneAt.
+	autoWindow, autoDelay bool
+	leastDelay            int
+	retuneAt              time.Duration
 }
 
 // roster is who plays.
@@ -162,6 +167,7 @@ func (s *side) readMessages(p *peer) {
 }
 
 func (s *side) update() {
+	s.meter.note(s.port.Now, s.period)
 	s.role.step()
 	if s.state == closed {
 		return

@@ -24,8 +24,11 @@ type Stats struct {
 	Confirmed, Agreed sim.Tick
 	// Depth is how many ticks up to the present lack someone's input.
 	Depth int
-	// Delay and Window are this peer's settings.
+	// Delay and Window are those in use at this peer.
 	Delay, Window int
+	// UpdateRate is how often Update was called in a second, lately. It should be
+	// Config.Rate, as the slowest player sets everyone's speed.
+	UpdateRate float64
 
 	// Rollbacks counts the wrong guesses of the predicted world, and Resimulated
 	// the ticks that it ran again.
@@ -49,12 +52,16 @@ type PeerStats struct {
 	Ping, Jitter time.Duration
 	Loss         float64
 	Interrupted  bool
+	// UpdateRate is the peer's own. For the host, it is the lowest among the host and the other guests.
+	UpdateRate float64
 }
 
 // Stats returns the figures so far.
 func (s *Session) Stats() Stats {
 	stats := s.stats
 	stats.Delay, stats.Window = s.delay, s.window
+	perSecond := func(pace int) float64 { return float64(pace*s.game.Config().Rate) / fullPace }
+	stats.UpdateRate = perSecond(s.meter.pace())
 	stats.Damaged, stats.Stale, stats.Invalid = s.port.Damaged, s.port.Stale, s.port.Invalid
 	if m := s.match; m != nil {
 		stats.Tick, stats.Confirmed = m.Head, m.Tick
@@ -65,7 +72,7 @@ func (s *Session) Stats() Stats {
 		if !p.standing.admitted() {
 			continue
 		}
-		peer := PeerStats{slices.Collect(p.players.All()), p.Ping, p.Jitter, p.Loss(), p.presence == interrupted}
+		peer := PeerStats{slices.Collect(p.players.All()), p.Ping, p.Jitter, p.Loss(), p.presence == interrupted, perSecond(p.pace())}
 		stats.Peers = append(stats.Peers, peer)
 		if p.standing != watching {
 			stats.Ping, stats.Jitter, stats.Loss = max(stats.Ping, peer.Ping), max(stats.Jitter, peer.Jitter), max(stats.Loss, peer.Loss)

@@ -29,18 +29,39 @@ func (t *timeSync) note(ahead sim.Tick, theirLead int32, waited, period time.Dur
 	t.skew += (sample - t.skew) / 32
 }
 
+// drift is the skew that each update adds, because the peer updates less often.
+func (s *side) drift(p *peer) int {
+	own := s.meter.pace()
+	return min(max(own-p.pace(), 0)*skewUnit/own, skewUnit/2)
+}
+
 // shouldWait gives up one tick, now and then, while this peer is ahead of a player.
+// Call it once in each update that could advance.
 func (s *side) shouldWait() bool {
 	// Under half a tick, a wait would only put the other peer ahead.
 	const tolerated, shortestGap, longestGap = skewUnit * 6 / 10, 6, 24
-	skew := 0
+	skew, drift := 0, 0
 	for _, p := range s.peers {
-		if p.standing == seated && p.sync.skew >= tolerated {
+		if p.standing != seated {
+			continue
+		}
+		// An average trails a steady drift by many ticks, so that is added as it happens.
+		gained := s.drift(p)
+		p.sync.skew += gained
+		if p.sync.skew >= tolerated {
 			noise := int(min(p.Jitter, 4*s.period) * skewUnit / s.period / 4)
-			skew = max(skew, p.sync.skew-noise)
+			skew, drift = max(skew, p.sync.skew-noise), max(drift, gained)
 		}
 	}
-	if skew < tolerated || s.match.updatesSinceWait <= max(longestGap*skewUnit/skew, shortestGap) {
+	if skew < tolerated {
+		return false
+	}
+	// Waits are spread out, but come often enough to outrun the drift.
+	gap := max(longestGap*skewUnit/skew, shortestGap)
+	if drift > 0 {
+		gap = min(gap, skewUnit*2/3/drift)
+	}
+	if s.match.updatesSinceWait <= gap {
 		return false
 	}
 	s.match.updatesSinceWait = 1

@@ -80,6 +80,11 @@ type Packet struct {
 	// was past the receiver's last packet when that came.
 	Head sim.Tick
 	Lead int32
+	// Pace is the slowest update rate among the sender and the players whose inputs it
+	// relays, in thousandths above the game's. UpstreamMillis is the longest that
+	// those inputs have travelled. Both are there only if [Packet.HasPath].
+	Pace           int32
+	UpstreamMillis uint32
 	// Digest covers both hashes of every tick up to Confirmed.
 	Confirmed sim.Tick
 	Digest    uint32
@@ -90,6 +95,10 @@ type Packet struct {
 	Sent Players
 	Runs [sim.MaxPlayers]Run
 }
+
+// HasPath reports whether the packet has Pace and UpstreamMillis. They take turns
+// with the echo, which keeps every packet small.
+func (p *Packet) HasPath() bool { return p.Flags&(HasPlay|HasEcho) == HasPlay }
 
 // Append encodes the packet. It cuts runs short to stay within [MaxBody].
 func (p *Packet) Append(b []byte) []byte {
@@ -112,6 +121,9 @@ func (p *Packet) Append(b []byte) []byte {
 		return b
 	}
 	b = binary.AppendVarint(binary.AppendUvarint(b, uint64(p.Head)), int64(p.Lead))
+	if p.HasPath() {
+		b = binary.AppendUvarint(binary.AppendVarint(b, int64(p.Pace)), uint64(p.UpstreamMillis))
+	}
 	b = binary.LittleEndian.AppendUint32(binary.AppendVarint(b, int64(p.Confirmed-p.Head)), p.Digest)
 	b = append(b, byte(p.Acked), byte(p.Sent))
 	for player := range p.Acked.All() {
@@ -176,6 +188,9 @@ func (p *Packet) Parse(body []byte) bool {
 func (p *Packet) parsePlay(r *reader) {
 	p.Head = r.within(int64(r.number()))
 	p.Lead = int32(r.signed())
+	if p.HasPath() {
+		p.Pace, p.UpstreamMillis = int32(r.signed()), r.number()
+	}
 	p.Confirmed = r.tick(p.Head)
 	p.Digest = uint32(r.byte()) | uint32(r.byte())<<8 | uint32(r.byte())<<16 | uint32(r.byte())<<24
 	p.Acked, p.Sent = Players(r.byte()), Players(r.byte())

@@ -12,7 +12,7 @@ import (
 )
 
 // Version is the protocol's version. Greetings keep their form in every version.
-const Version = 1
+const Version = 2
 
 // Sizes in bytes.
 const (
