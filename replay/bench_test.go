@@ -12,6 +12,24 @@ import (
 	"github.com/sameframe/sameframe/sim"
 )
 
+// The rollback check, wrong guesses included, against a plain verify.
+func BenchmarkRatioRollbackCheckDuel(b *testing.B) {
+	g, err := duel.Game()
+	require.NoError(b, err)
+	w, err := g.NewWorld(sim.Match{Seed: 1})
+	require.NoError(b, err)
+	recording, err := record.Play(w, record.Bots(w, 1, 3600))
+	require.NoError(b, err)
+	run := func(rollback int) func() {
+		return func() {
+			_, err := verify(g, recording.Replay, rollback)
+			check(err)
+		}
+	}
+
+	ratio.AtMost(b, 20, run(8), run(0))
+}
+
 func BenchmarkRatioVerifyDuel(b *testing.B) {
 	const ticks = 12_000
 	g, err := duel.Game()

@@ -23,6 +23,7 @@ type Player struct {
 	start   *sim.World
 	// marks are the stored snapshots that this build can seek by. The first is the start.
 	marks    []replayfile.Mark
+	changes  []manifest.Change
 	end      sim.Tick
 	damage   error
 	diverged bool
@@ -56,7 +57,7 @@ func NewPlayer(g *sim.Game, in io.ReadSeeker) (*Player, error) {
 		return nil, err
 	}
 	// Snapshots from another layout or other rules are not states that this build would reach.
-	if manifest.Has(p.subject.Changes(), manifest.Layout, manifest.Lost, manifest.Sheets, manifest.Data) {
+	if p.changes = p.subject.Changes(); manifest.Has(p.changes, manifest.Layout, manifest.Lost, manifest.Sheets, manifest.Data) {
 		p.marks = p.marks[:1]
 	}
 	p.start = p.World().Clone()
@@ -66,6 +67,9 @@ func NewPlayer(g *sim.Game, in io.ReadSeeker) (*Player, error) {
 
 // Header returns the replay's header.
 func (p *Player) Header() Header { return headerOf(&p.file.Header) }
+
+// Changes says how the game's settings, state, sheets and data differ from the recorded ones.
+func (p *Player) Changes() []string { return spell(p.changes) }
 
 // World returns the world, which is the same one throughout.
 func (p *Player) World() *sim.World { return p.subject.World }
@@ -80,7 +84,9 @@ func (p *Player) Damage() error { return p.damage }
 // system panics it returns a [*sim.PanicError], and only a seek can go on.
 //
 // The first tick since a seek that does not match the recording is played all
-// the same, and gives a [*Divergence]. [Verify] finds the fields.
+// the same, and gives a [*Divergence]. [Verify] finds the fields. If the game has
+// lost a field, the others can be compared only at each stored snapshot, so a
+// mismatch shows up to 600 ticks late, and has its fields.
 func (p *Player) Step() error {
 	w := p.World()
 	if (*core.World)(w).Broken() || w.Tick() != p.file.Tick() {
@@ -93,11 +99,21 @@ func (p *Player) Step() error {
 	if failure := step.Try(w, record.Inputs); failure != nil {
 		return failure
 	}
-	if state, playback := p.subject.Differs(record); (state || playback) && !p.diverged {
-		p.diverged = true
-		return &Divergence{Tick: record.Tick, Changes: spell(p.subject.Changes())}
+	if p.diverged {
+		return nil
 	}
-	return nil
+	state, playback := p.subject.Differs(record)
+	if p.diverged = state || playback; !p.diverged {
+		return p.subject.TakeErr()
+	}
+	d := &Divergence{Tick: record.Tick, Earliest: record.Tick, Changes: p.Changes()}
+	if state {
+		d.Earliest = p.subject.Earliest()
+	}
+	if d.Fields = p.subject.Fields(); d.Fields != nil {
+		d.FieldsTick = d.Tick
+	}
+	return d
 }
 
 // Seek goes to a tick, forward or back, from the nearest stored snapshot. If the

@@ -24,7 +24,8 @@ var (
 	// ErrNewer means that a later release wrote the replay in a later format.
 	ErrNewer = snapfile.ErrNewer
 	// ErrIncompatible means that the replay is of another game or rate, or has a
-	// table or field that the game has since removed or retyped.
+	// table or field that the game has since removed or retyped, so that it cannot
+	// be checked on every tick.
 	ErrIncompatible = verify.ErrIncompatible
 )
 

@@ -152,9 +152,9 @@ func TestGoldensOutlastSchemaChanges(t *testing.T) {
 	d := divergence(t, withRows(t, func(r *grown, tick int32) { *r = grown{1, 99, min(tick, 41)} }, nil), file, 0)
 	assert.Equal(t, sim.Tick(42), d.Tick, "old fields are still checked on every tick")
 
-	_, err = verify(withRows(t, func(*shrunk, int32) {}, nil), file, 0)
+	_, err = verify(withRows(t, func(r *shrunk, tick int32) { r.A = tick }, nil), file, 0)
 	assert.ErrorIs(t, err, replay.ErrIncompatible)
-	assert.ErrorContains(t, err, `field "meter.B" was removed, so only the playback hash was checked`)
+	assert.ErrorContains(t, err, `field "meter.B" was removed, so only the playback hash was checked on every tick, and the other fields at 2 stored snapshots`)
 
 	_ = divergence(t, withRows(t, func(*shrunk, int32) {}, func(d *anim.SheetSpec) { d.Frames[4].Duration = anim.Second }), file, 0)
 }

@@ -21,6 +21,15 @@ func NewTable[T any](g *Game, name string) *Table[T] {
 	return (*Table[T])(core.NewTable[T](g.core(), name, false, specialKind))
 }
 
+// Was gives the names that the table had in earlier builds, latest first, so that
+// their snapshots and replays keep working. It returns t.
+//
+// A renamed field takes a tag instead: `sameframe:"was=OldName"`.
+func (t *Table[T]) Was(names ...string) *Table[T] {
+	t.core().Was(names)
+	return t
+}
+
 func specialKind(t reflect.Type) schema.Kind {
 	switch t {
 	case reflect.TypeFor[Name]():
@@ -83,6 +92,12 @@ type Singleton[T any] core.Table[T]
 // NewSingleton adds a singleton to the game. It shares its names with tables.
 func NewSingleton[T any](g *Game, name string) *Singleton[T] {
 	return (*Singleton[T])(core.NewTable[T](g.core(), name, true, specialKind))
+}
+
+// Was is [Table.Was] for a singleton.
+func (s *Singleton[T]) Was(names ...string) *Singleton[T] {
+	(*core.Table[T])(s).Was(names)
+	return s
 }
 
 // Get returns the world's value. The pointer lasts as long as a [Table]'s.

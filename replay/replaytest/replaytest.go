@@ -11,6 +11,10 @@
 //	SAMEFRAME_UPDATE=1 go test
 //
 // or with -update, if the test package defines that flag.
+//
+// When a replay no longer matches, or is older than some of the game's fields, the
+// test's own program is run again for that test alone. That shows a game which
+// differs from one process to the next, and which recording again would not mend.
 package replaytest
 
 import (
@@ -27,10 +31,12 @@ import (
 	"github.com/sameframe/sameframe/internal/files/atomicfile"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
 	"github.com/sameframe/sameframe/internal/play/lineup"
+	"github.com/sameframe/sameframe/internal/play/recheck"
 	"github.com/sameframe/sameframe/internal/play/record"
 	"github.com/sameframe/sameframe/internal/play/replaydir"
 	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
@@ -49,8 +55,8 @@ func Verify(t *testing.T, game func() (*sim.Game, error), dir string) {
 	verifyAll(t, game, dir, 0)
 }
 
-// Rollback is [Verify], but on every tick it also goes back that many ticks in a
-// second world and compares the two. It finds state kept outside the world.
+// Rollback is [Verify], but plays every tick as netplay would: on a wrong guess, on
+// the real inputs, and again from that many ticks back. It finds state kept outside the world.
 func Rollback(t *testing.T, game func() (*sim.Game, error), dir string, ticks int) {
 	t.Helper()
 	if ticks < 1 {
@@ -74,7 +80,11 @@ func Golden(t testing.TB, game func() (*sim.Game, error), path, text string) {
 	t.Helper()
 	g := define(t, game)
 	s := parse(t, g, text)
+	var others processes
 	if updating() && (!holds(path, s) || outOfDate(define(t, game), path)) {
+		if holds(path, s) {
+			others.mustAgree(t, game, path)
+		}
 		_, file := play(t, g, s)
 		must(t, atomicfile.Write(path, file))
 		t.Logf("recorded %s", path)
@@ -82,13 +92,13 @@ func Golden(t testing.TB, game func() (*sim.Game, error), path, text string) {
 	if !holds(path, s) {
 		t.Fatalf("%s is missing, damaged, or not a recording of this script; record it with: %s=1 go test", path, updateVariable)
 	}
-	check(t, define(t, game), path, 0)
+	check(t, game, path, 0, &others)
 }
 
 func updating() bool {
 	asked, _ := strconv.ParseBool(os.Getenv(updateVariable))
 	f := flag.Lookup("update")
-	return asked || f != nil && f.Value.String() == "true"
+	return !isSecondProcess() && (asked || f != nil && f.Value.String() == "true")
 }
 
 func must(t testing.TB, err error) {
@@ -122,6 +132,8 @@ func verifyAll(t *testing.T, game func() (*sim.Game, error), dir string, rollbac
 	t.Helper()
 	paths, err := replaydir.Search(dir)
 	must(t, err)
+	var others processes
+	var review recheck.Review
 	for _, path := range paths {
 		name, err := filepath.Rel(dir, path)
 		if err != nil || name == "." {
@@ -130,26 +142,41 @@ func verifyAll(t *testing.T, game func() (*sim.Game, error), dir string, rollbac
 		t.Run(filepath.ToSlash(strings.TrimSuffix(name, filepath.Ext(name))), func(t *testing.T) {
 			t.Helper()
 			if updating() {
-				update(t, define(t, game), path)
+				update(t, game, path, &others, &review)
 			}
-			check(t, define(t, game), path, rollback)
+			check(t, game, path, rollback, &others)
 		})
+	}
+	if lines := review.Lines(); len(lines) > 0 {
+		t.Logf("accepted:\n  %s", strings.Join(lines, "\n  "))
 	}
 }
 
-func check(t testing.TB, g *sim.Game, path string, rollback int) {
+func check(t testing.TB, game func() (*sim.Game, error), path string, rollback int, others *processes) {
 	t.Helper()
+	if isSecondProcess() {
+		answerFirst(t, game, path)
+		return
+	}
 	file, err := os.Open(path)
 	must(t, err)
 	defer func() { _ = file.Close() }()
-	summary, err := replay.Verify(g, file, replay.Options{Rollback: rollback})
-	if d, ok := errors.AsType[*replay.Divergence](err); ok && !d.Rollback {
+	summary, err := replay.VerifyAfresh(func() (*sim.Game, error) { return define(t, game), nil }, file, replay.Options{Rollback: rollback})
+	d, diverged := errors.AsType[*replay.Divergence](err)
+	changed := diverged && !d.Rollback && !d.Unrepeatable
+	if changed || !diverged && (len(summary.Unvouched) > 0 || errors.Is(err, replay.ErrIncompatible)) {
+		others.mustAgree(t, game, path)
+	}
+	if changed {
 		t.Fatalf("%s: %v\n%s", path, err, updateHint)
 	} else if err != nil {
 		t.Fatalf("%s: %s", path, explain(err))
 	}
 	for _, change := range summary.Changes {
 		t.Logf("%s still matches, though %s", path, change)
+	}
+	if len(summary.Unvouched) > 0 {
+		t.Logf("%s cannot vouch for %s; today's values were compared between runs on this machine alone", path, say.Known(summary.Unvouched))
 	}
 }
 
@@ -178,21 +205,23 @@ func outOfDate(g *sim.Game, path string) bool {
 	return err != nil || u.Changed()
 }
 
-func update(t *testing.T, g *sim.Game, path string) {
+func update(t *testing.T, game func() (*sim.Game, error), path string, others *processes, review *recheck.Review) {
 	t.Helper()
-	u, err := again(g, path)
+	u, err := again(define(t, game), path)
 	if err != nil {
 		must(t, fmt.Errorf("%s was left as it is: %w", path, err))
 	}
 	if !u.Changed() {
 		return
 	}
+	others.mustAgree(t, game, path)
+	old, err := open(path)
+	must(t, err)
+	// What could not be checked is among the changes.
+	outcome, _ := verify.Run(define(t, game), old, verify.Options{})
+	review.Add(path, u.Changes, outcome.Finding)
 	must(t, atomicfile.Write(path, u.Replay))
-	if u.Parts != nil {
-		t.Logf("recorded %s again; it differs from tick %d", path, *u.Parts)
-	} else {
-		t.Logf("recorded %s again; it plays as before", path)
-	}
+	t.Logf("recorded %s again; %s", path, u.Verdict())
 }
 
 func parse(t testing.TB, g *sim.Game, text string) script.Script {

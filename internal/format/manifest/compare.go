@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -25,9 +26,11 @@ const (
 	// Layout is a table or field that was added or reordered.
 	Layout Kind = "layout"
 	// Lost is a table or field that was removed or retyped.
-	Lost   Kind = "lost"
-	Sheets Kind = "sheet"
-	Data   Kind = "data"
+	Lost Kind = "lost"
+	// Renamed is a table or field whose former name the game declares.
+	Renamed Kind = "renamed"
+	Sheets  Kind = "sheet"
+	Data    Kind = "data"
 )
 
 const (
@@ -36,6 +39,9 @@ const (
 	// mostListed bounds the changes listed of each kind.
 	mostListed = 50
 )
+
+// NotPlayed ends the subject of a change in a sheet of which only the digest is known.
+const NotPlayed = ", which the match did not play,"
 
 // Change is one difference between two manifests.
 type Change struct {
@@ -57,13 +63,20 @@ func (c Change) String() string {
 }
 
 // Compare lists what changed from was to now. The order of sheets and tags is no change.
-func Compare(was, now *Manifest) []Change {
+func Compare(was, now *Manifest) []Change { return CompareRenamed(was, now, schema.Renames{}) }
+
+// CompareRenamed is [Compare] for a game that declares former names.
+func CompareRenamed(was, now *Manifest, former schema.Renames) []Change {
 	c := comparer{listed: map[Kind]int{}}
 	c.add(Game, "the game", strconv.Quote(was.Game), strconv.Quote(now.Game))
 	c.add(Version, "the version", strconv.Quote(was.Version), strconv.Quote(now.Version))
 	c.add(Rate, "the rate", strconv.Itoa(was.Rate), strconv.Itoa(now.Rate))
 	c.add(Buttons, "the button list", fmt.Sprintf("%q", was.Buttons), fmt.Sprintf("%q", now.Buttons))
-	for _, change := range schema.Compare(was.Schema, now.Schema) {
+	tables, renames := former.Apply(was.Schema)
+	for _, r := range renames {
+		c.add(Renamed, "the name of a "+r.What, strconv.Quote(r.Was), strconv.Quote(r.Now))
+	}
+	for _, change := range schema.Compare(schema.InNameOrder(tables), now.Schema) {
 		kind := Layout
 		if change.Kind == schema.Lost {
 			kind = Lost
@@ -75,6 +88,26 @@ func Compare(was, now *Manifest) []Change {
 		c.add(Data, subject, spellDigest(a.Digest), spellDigest(b.Digest))
 	})
 	return c.changes
+}
+
+// Edited reports whether the change is of a kind, and to something that both sides have.
+func (c Change) Edited(kind Kind) bool { return c.Kind == kind && c.Was != absent && c.Now != absent }
+
+// Name is that of the table, field or data that was added, removed or changed.
+func (c Change) Name() string {
+	_, quoted, _ := strings.Cut(c.Subject, " ")
+	name, _ := strconv.Unquote(quoted)
+	return name
+}
+
+// Unvouched lists today's tables and fields of which a recording says nothing, as they are new or retyped.
+func Unvouched(changes []Change) (paths []string) {
+	for _, c := range changes {
+		if c.Kind == Layout && c.Was == absent || c.Edited(Lost) {
+			paths = append(paths, c.Name())
+		}
+	}
+	return paths
 }
 
 // Has reports whether a change is of one of the kinds.
@@ -118,7 +151,7 @@ func match[T any](c *comparer, kind Kind, what string, was, now []T, name func(T
 
 func (c *comparer) sheet(subject string, was, now Sheet) {
 	if was.IsStub() || now.IsStub() {
-		c.add(Sheets, subject+", which the match did not play,", spellDigest(was.Stub().Digest), spellDigest(now.Stub().Digest))
+		c.add(Sheets, subject+NotPlayed, spellDigest(was.Stub().Digest), spellDigest(now.Stub().Digest))
 		return
 	}
 	c.add(Sheets, subject+": the number of frames", strconv.Itoa(len(was.Durations)), strconv.Itoa(len(now.Durations)))

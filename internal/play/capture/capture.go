@@ -10,6 +10,7 @@ import (
 	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/format/snapfile"
 	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/internal/state/schema"
 	"github.com/sameframe/sameframe/internal/state/statediff"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
@@ -64,6 +65,23 @@ func Recorded(m *manifest.Manifest, image *core.Image) (State, error) {
 	return c, err
 }
 
+// Renamed returns a capture from an earlier build under today's names.
+func (s State) Renamed(r schema.Renames) (State, error) {
+	image, err := snapfile.Decode(s.Snapshot)
+	if err == nil {
+		s.Snapshot, err = snapfile.Encode(image.Renamed(r))
+	}
+	return s, err
+}
+
+// Diff is [statediff.Diff] in the public type.
+func Diff(want, got *core.Image) (found []snapshot.Difference) {
+	for _, d := range statediff.Diff(want, got) {
+		found = append(found, snapshot.Difference{Entity: sim.Entity(d.Entity), Path: d.Path, Want: d.Want, Got: d.Got})
+	}
+	return found
+}
+
 // Compare lists the fields on which two captures differ, then the entities that
 // show another frameOf or timeOf. It leaves out what only one's schema has.
 func Compare(want, got State) ([]snapshot.Difference, error) {
@@ -75,14 +93,11 @@ func Compare(want, got State) ([]snapshot.Difference, error) {
 	if err != nil {
 		return nil, err
 	}
-	var found []snapshot.Difference
+	found := Diff(a, b)
 	add := func(e core.Entity, path, want, got string) {
 		if want != got && len(found) < statediff.Limit {
 			found = append(found, snapshot.Difference{Entity: sim.Entity(e), Path: path, Want: want, Got: got})
 		}
-	}
-	for _, d := range statediff.Diff(a, b) {
-		add(d.Entity, d.Path, d.Want, d.Got)
 	}
 	theirs := make(map[uint64]Shown, len(got.Shown))
 	for _, s := range got.Shown {

@@ -4,6 +4,7 @@ package record
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 
@@ -95,6 +96,20 @@ type Update struct {
 // Changed reports whether the old file is out of date.
 func (u *Update) Changed() bool { return u.Parts != nil || len(u.Changes) > 0 }
 
+// Verdict says how the new recording compares with the old.
+func (u *Update) Verdict() string {
+	// With a field lost, the others are compared only at stored snapshots.
+	switch lost := manifest.Has(u.Changes, manifest.Lost); {
+	case u.Parts != nil && lost:
+		return fmt.Sprintf("it differs by tick %d", *u.Parts)
+	case u.Parts != nil:
+		return fmt.Sprintf("it differs from tick %d", *u.Parts)
+	case lost:
+		return "it plays as before, as far as could be checked"
+	}
+	return "it plays as before"
+}
+
 // Again records a replay's inputs with today's game. started, if set, gets the world before its first step.
 func Again(g *sim.Game, old *replayfile.Reader, started func(*sim.World)) (Update, error) {
 	subject, err := verify.Start(g, old)
@@ -120,5 +135,5 @@ func Again(g *sim.Game, old *replayfile.Reader, started func(*sim.World)) (Updat
 	if errors.Is(unread, io.EOF) {
 		unread = nil
 	}
-	return u, errors.Join(err, unread)
+	return u, errors.Join(err, unread, subject.TakeErr())
 }

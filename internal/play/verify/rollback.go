@@ -1,12 +1,10 @@
 package verify
 
 import (
-	"slices"
-
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/play/capture"
-	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/internal/state/statediff"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
 )
@@ -17,75 +15,149 @@ const MaxRollback = 600
 // snapshotEvery is how often the second world goes back by way of a snapshot.
 const snapshotEvery = 30
 
-// rollback replays the latest ticks in a second world, as netplay would.
+// rollback plays each tick as netplay would: first on a wrong guess, then on the
+// real inputs, and then again from some ticks back.
 //
-// A faulty game does not repeat itself, so it keeps every state that it
+// The guess comes first because a cache outside the world keeps what it sees
+// first. The guess is played twice because it may use up what happens only once.
+//
+// A faulty game does not repeat itself, so the check keeps every state that it
 // compares against, and reports the very two that differed.
 type rollback struct {
-	first, second *sim.World
-	start         sim.Tick
-	// past is a ring of the latest ticks.
+	// first plays the real inputs and ahead the guesses. second plays either again.
+	first, ahead, second *sim.World
+	start                sim.Tick
+	options              Options
+	guesser              *guesser
+	// past is a ring of the first world's latest ticks.
 	past []moment
-	// firstSums and secondSums collect the hash after each system.
-	firstSums, secondSums []uint64
+	// beforeGuess and guess are the latest two ticks of the world ahead.
+	beforeGuess *sim.World
+	guess       moment
+	journal     journal
+	// afterSystem, if set, is called after each system of any world.
+	afterSystem func(w *sim.World, system string)
+	aside       *Finding
 }
 
+// moment is how a tick came out when it was first played.
 type moment struct {
-	world           *sim.World
-	inputs          []sim.Input
-	sums            []uint64
-	state, playback uint64
+	world  *sim.World
+	inputs []sim.Input
+	events []core.Events
+	// eventHash is that of events.
+	eventHash uint64
 }
 
-// newRollback watches w. also is called after each system of either world.
-func newRollback(w *sim.World, depth int, also func(*sim.World, string)) *rollback {
-	r := &rollback{first: w, second: w.Clone(), start: w.Tick(), past: make([]moment, depth+1)}
-	watch := func(w *sim.World, sums *[]uint64) {
+func (m *moment) matches(w *sim.World) bool {
+	world := (*core.World)(w)
+	return world.SameState((*core.World)(m.world)) && world.EventHash() == m.eventHash && anim.Hash(w) == anim.Hash(m.world)
+}
+
+func (m *moment) keep(w *sim.World, inputs []sim.Input) {
+	m.world, m.inputs = copyOf(w, m.world), append(m.inputs[:0], inputs...)
+	m.events, m.eventHash = (*core.World)(w).CopyEvents(m.events), (*core.World)(w).EventHash()
+}
+
+// copyOf copies w into a spare world, or into a new one if that is nil.
+func copyOf(w, spare *sim.World) *sim.World {
+	if spare == nil {
+		return w.Clone()
+	}
+	spare.CopyFrom(w)
+	return spare
+}
+
+func newRollback(w *sim.World, o Options) *rollback {
+	r := &rollback{
+		first: w, ahead: w.Clone(), second: w.Clone(), start: w.Tick(), options: o,
+		guesser: newGuesser(w, o.Rollback), past: make([]moment, o.Rollback+1),
+	}
+	for _, w := range []*sim.World{r.first, r.ahead, r.second} {
 		(*core.World)(w).Watch(func(system string) {
-			*sums = append(*sums, w.Hash())
-			if also != nil {
-				also(w, system)
+			if r.afterSystem != nil {
+				r.afterSystem(w, system)
+			}
+			if o.Watch != nil {
+				o.Watch(w, system)
 			}
 		})
 	}
-	watch(r.first, &r.firstSums)
-	watch(r.second, &r.secondSums)
-	r.remember(nil)
+	r.journal.add = r.journal.addStage
+	if data, err := snapshot.Marshal(w); err == nil {
+		r.journal.measure(w, data)
+	}
+	r.at(r.start).keep(w, nil)
 	return r
 }
 
 func (r *rollback) at(tick sim.Tick) *moment { return &r.past[int(tick)%len(r.past)] }
 
-func (r *rollback) remember(inputs []sim.Input) {
-	m := r.at(r.first.Tick())
-	if m.world == nil {
-		m.world = r.first.Clone()
-	} else {
-		m.world.CopyFrom(r.first)
-	}
-	m.inputs, m.sums = append(m.inputs[:0], inputs...), append(m.sums[:0], r.firstSums...)
-	m.state, m.playback = r.first.Hash(), anim.Hash(r.first)
-	r.firstSums = r.firstSums[:0]
+// step makes one tick, and calls afterSystem on the way unless it is nil.
+func (r *rollback) step(w *sim.World, inputs []sim.Input, afterSystem func(*sim.World, string)) *sim.PanicError {
+	r.afterSystem = afterSystem
+	return watchedStep(w, inputs, r.options.Watch)
 }
 
-// check follows each step of the first world.
-func (r *rollback) check(inputs []sim.Input) (*Finding, error) {
-	r.remember(inputs)
+// stepFirst is step for the first run of a tick, which cannot be had again.
+func (r *rollback) stepFirst(w *sim.World, inputs []sim.Input) *sim.PanicError {
+	if r.journal.clear(); r.journal.cheap || w.Tick()+1 == r.options.Trace {
+		return r.step(w, inputs, r.journal.add)
+	}
+	return r.step(w, inputs, nil)
+}
+
+// advance takes the first world to its next tick.
+func (r *rollback) advance(inputs []sim.Input) (*Finding, error) {
+	guessed, err := r.playGuess(inputs)
+	if err != nil || guessed != nil && guessed.RolledBackTo != nil {
+		return guessed, err
+	}
+	// A panic on real inputs is the better finding, as the replay reproduces it.
+	if failure := r.stepFirst(r.first, inputs); failure != nil {
+		return PanicFinding(failure), nil
+	}
+	if guessed != nil {
+		return guessed, nil
+	}
+	r.at(r.first.Tick()).keep(r.first, inputs)
+	return r.playAgain()
+}
+
+func (r *rollback) playGuess(actual []sim.Input) (*Finding, error) {
+	inputs, starts := r.guesser.next(actual)
+	if starts {
+		r.ahead.CopyFrom(r.first)
+	}
+	r.beforeGuess = copyOf(r.ahead, r.beforeGuess)
+	if failure := r.stepFirst(r.ahead, inputs); failure != nil {
+		f := PanicFinding(failure)
+		if f.Guessed = true; !r.guesser.madeUp {
+			return f, nil
+		}
+		if r.guesser.drop(); r.aside == nil {
+			r.aside = f
+		}
+		return nil, nil
+	}
+	r.guess.keep(r.ahead, inputs)
+	r.second.CopyFrom(r.beforeGuess)
+	f, err := r.repeat(r.beforeGuess, &r.guess, r.beforeGuess.Tick())
+	if f != nil {
+		f.Guessed = true
+	}
+	return f, err
+}
+
+func (r *rollback) playAgain() (*Finding, error) {
 	now := r.first.Tick()
 	from := max(r.start, now-sim.Tick(len(r.past)-1))
 	if err := r.goBack(r.at(from).world, now%snapshotEvery == 0); err != nil {
 		return nil, err
 	}
 	for tick := from + 1; tick <= now; tick++ {
-		m := r.at(tick)
-		r.secondSums = r.secondSums[:0]
-		if failure := step.Try(r.second, m.inputs); failure != nil {
-			f := PanicFinding(failure)
-			f.RolledBackTo = &from
-			return f, nil
-		}
-		if r.second.Hash() != m.state || anim.Hash(r.second) != m.playback {
-			return r.finding(m, from)
+		if f, err := r.repeat(r.at(tick-1).world, r.at(tick), from); f != nil || err != nil {
+			return f, err
 		}
 	}
 	return nil, nil
@@ -100,23 +172,33 @@ func (r *rollback) goBack(to *sim.World, bySnapshot bool) error {
 	if err != nil {
 		return err
 	}
+	r.journal.measure(to, data)
 	return snapshot.Unmarshal(data, r.second)
 }
 
-func (r *rollback) finding(m *moment, from sim.Tick) (*Finding, error) {
+// repeat steps the second world, which has the state of before, and compares it with m.
+func (r *rollback) repeat(before *sim.World, m *moment, from sim.Tick) (*Finding, error) {
+	if failure := r.step(r.second, m.inputs, nil); failure != nil {
+		f := PanicFinding(failure)
+		f.RolledBackTo = new(from)
+		return f, nil
+	}
+	if m.matches(r.second) {
+		return nil, nil
+	}
 	want, err := capture.Take(m.world)
 	if err != nil {
 		return nil, err
 	}
 	got, err := capture.Take(r.second)
-	f := &Finding{Kind: Rollback, Tick: m.world.Tick(), RolledBackTo: &from, Want: &want, Got: &got}
-	if !slices.Equal(m.sums, r.secondSums) {
-		// An earlier difference that a later system overwrote did no harm.
-		last := len(m.sums) - 1
-		for last > 0 && m.sums[last-1] != r.secondSums[last-1] {
-			last--
-		}
-		f.System = (*core.World)(r.first).Game().Systems()[last].Name
+	if err != nil {
+		return nil, err
 	}
-	return f, err
+	second := (*core.World)(r.second)
+	f := &Finding{
+		Kind: Rollback, Tick: m.world.Tick(), RolledBackTo: new(from), Want: &want, Got: &got,
+		Events: statediff.Events(second.Game(), m.events, second.CopyEvents(nil)),
+	}
+	f.System = r.culprit(before, m.inputs, f)
+	return f, nil
 }

@@ -10,53 +10,9 @@ import (
 	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/play/step"
 	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/internal/state/schema"
 	"github.com/sameframe/sameframe/sim"
 )
-
-// Kind is how a finding came about.
-type Kind string
-
-// The kinds of finding.
-const (
-	// Mismatch is a hash that is not the recorded one.
-	Mismatch Kind = "mismatch"
-	// Rollback is a tick that came out differently when it was run again.
-	Rollback Kind = "rollback"
-	Panic    Kind = "panic"
-)
-
-// Finding is the first tick that went wrong, with its evidence.
-type Finding struct {
-	Kind Kind     `json:"kind"`
-	Tick sim.Tick `json:"tick"`
-	// System is the one that panicked or first wrote a differing value, if known.
-	System string `json:"system,omitempty"`
-	// Invariant is set if the panic is a broken invariant, which System then names.
-	Invariant bool `json:"invariant,omitempty"`
-	// Message and Stack are those of a panic.
-	Message string `json:"message,omitempty"`
-	Stack   string `json:"stack,omitempty"`
-	// RolledBackTo is where the second run started, if the rollback check found this.
-	RolledBackTo *sim.Tick `json:"rolled_back_to,omitempty"`
-	// At is this machine's state on Tick, for a mismatch.
-	At *capture.State `json:"at,omitempty"`
-	// Want and Got are two states of one tick that differ. For a mismatch that is
-	// the first tick from Tick on of which the recording gives the state.
-	Want *capture.State `json:"want,omitempty"`
-	Got  *capture.State `json:"got,omitempty"`
-
-	// Failure is the panic itself, within the process where it happened.
-	Failure *sim.PanicError `json:"-"`
-}
-
-// PanicFinding describes a panic.
-func PanicFinding(p *sim.PanicError) *Finding {
-	f := &Finding{Kind: Panic, Tick: p.Tick, System: p.System, Message: p.Err.Error(), Failure: p}
-	if _, f.Invariant = errors.AsType[core.BrokenInvariant](p.Err); !f.Invariant {
-		f.Stack = p.Stack
-	}
-	return f
-}
 
 // Options adjusts [Run].
 type Options struct {
@@ -64,6 +20,8 @@ type Options struct {
 	Rollback int
 	// RollbackOnly leaves out the comparison with the recorded hashes.
 	RollbackOnly bool
+	// Trace is a tick on which the rollback check keeps the state after each system, however large the world.
+	Trace sim.Tick
 	// Watch, if set, is called after every system, and with "" before every step.
 	Watch func(w *sim.World, system string)
 }
@@ -75,12 +33,21 @@ type Outcome struct {
 	End     sim.Tick          `json:"end"`
 	Changes []manifest.Change `json:"changes,omitempty"`
 	Finding *Finding          `json:"finding,omitempty"`
+	// Renames is the game's former names.
+	Renames schema.Renames `json:"renames,omitzero"`
+	// Guessed is set if the rollback check guessed wrong and compared events, which that of an old worker does not.
+	Guessed bool `json:"guessed,omitempty"`
+	// Aside is the first panic on inputs that the rollback check made up. It is no finding, as netplay would not guess them.
+	Aside *Finding `json:"aside,omitempty"`
 }
+
+// Partial reports whether the recorded hashes may leave out some of today's state.
+func (o *Outcome) Partial() bool { return manifest.Has(o.Changes, manifest.Layout, manifest.Lost) }
 
 // Run re-simulates a replay. An error means that not all of it could be checked;
 // there may be a finding as well.
 func Run(g *sim.Game, r *replayfile.Reader, o Options) (Outcome, error) {
-	v := run{reader: r, options: o, Outcome: Outcome{Start: r.Header.Start}}
+	v := run{reader: r, options: o, Outcome: Outcome{Start: r.Header.Start, Renames: (*core.Game)(g).Renames(), Guessed: o.Rollback > 0}}
 	err := v.simulate(g)
 	if err == nil {
 		// Reading on gives the length, and finds damage behind a divergence.
@@ -90,6 +57,9 @@ func Run(g *sim.Game, r *replayfile.Reader, o Options) (Outcome, error) {
 	}
 	if v.End = r.Tick(); v.subject != nil {
 		v.Changes = v.subject.Changes()
+	}
+	if v.rollback != nil {
+		v.Aside = v.rollback.aside
 	}
 	if !errors.Is(err, io.EOF) {
 		return v.Outcome, err
@@ -122,7 +92,7 @@ func (v *run) simulate(g *sim.Game) error {
 	}
 	w, watch := v.subject.World, v.options.Watch
 	if v.options.Rollback > 0 {
-		v.rollback = newRollback(w, v.options.Rollback, watch)
+		v.rollback = newRollback(w, v.options)
 	} else if watch != nil {
 		(*core.World)(w).Watch(func(system string) { watch(w, system) })
 	}
@@ -136,9 +106,6 @@ func (v *run) simulate(g *sim.Game) error {
 		if record, err = v.reader.Next(); err != nil {
 			return err
 		}
-		if watch != nil {
-			watch(w, "")
-		}
 		if done, err := v.step(record); done || err != nil {
 			return err
 		}
@@ -146,22 +113,25 @@ func (v *run) simulate(g *sim.Game) error {
 }
 
 func (v *run) step(record *replayfile.Record) (done bool, err error) {
-	if failure := step.Try(v.subject.World, record.Inputs); failure != nil {
-		// After a mismatch, a panic is more likely an effect than the cause.
-		if v.Finding == nil {
-			v.Finding = PanicFinding(failure)
-		}
-		return true, nil
+	var finding *Finding
+	if v.rollback != nil {
+		finding, err = v.rollback.advance(record.Inputs)
+	} else if failure := watchedStep(v.subject.World, record.Inputs, v.options.Watch); failure != nil {
+		finding = PanicFinding(failure)
 	}
-	if v.rollback == nil {
-		return false, nil
-	}
-	// A game that differs from itself explains any mismatch, so this outranks one.
-	finding, err := v.rollback.check(record.Inputs)
-	if finding != nil {
+	// A game that differs from itself explains any mismatch, so that outranks one.
+	// A plain panic after a mismatch is more likely an effect than the cause.
+	if finding != nil && (v.Finding == nil || finding.RolledBackTo != nil) {
 		v.Finding = finding
 	}
 	return finding != nil, err
+}
+
+func watchedStep(w *sim.World, inputs []sim.Input, watch func(*sim.World, string)) *sim.PanicError {
+	if watch != nil {
+		watch(w, "")
+	}
+	return step.Try(w, inputs)
 }
 
 // compare looks for the first mismatch, then for a recorded state to set against it.
@@ -181,8 +151,14 @@ func (v *run) compare(record *replayfile.Record) error {
 			return err
 		}
 		v.Finding, sameState = &Finding{Kind: Mismatch, Tick: record.Tick, At: &at}, !state && !v.subject.lost
+		if earliest := v.subject.Earliest(); state && earliest < record.Tick {
+			v.Finding.Earliest = &earliest
+		}
+		if v.rollback != nil && record.Tick > v.Start {
+			v.Finding.AfterGuess, v.Finding.Stages = true, v.rollback.stages()
+		}
 	}
-	image, err := v.reader.Stored()
+	image, err := v.subject.stored()
 	if err == nil && image == nil && sameState {
 		// Equal state hashes mean that this world is the recorded state.
 		image, err = (*core.World)(w).Image()

@@ -13,6 +13,7 @@ type store interface {
 	Len() int
 	settle()
 	copyFrom(source store)
+	sameMemory(other store) bool
 	// live makes the living rows available to canonical, and returns their owners and number.
 	live() (owners []Entity, count int)
 	canonical(from, to int, scratch *[]byte) []byte

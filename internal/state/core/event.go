@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sameframe/sameframe/internal/state/layout"
+	"github.com/sameframe/sameframe/internal/state/schema"
 )
 
 // MaxEvents is the most events of one type in one tick.
@@ -13,6 +14,7 @@ const MaxEvents = 1 << 22
 type eventDef struct {
 	name   string
 	create func() queue
+	fields func() []schema.Field
 }
 
 // queue is a world's events of one type, whatever the type.
@@ -48,7 +50,7 @@ func NewEvent[T any](g *Game, name string, special layout.Special) *Event[T] {
 	if err != nil {
 		g.Fail(fmt.Errorf("event %w", err))
 	}
-	g.events = append(g.events, eventDef{name, func() queue { return &typedQueue[T]{layout: l} }})
+	g.events = append(g.events, eventDef{name, func() queue { return &typedQueue[T]{layout: l} }, l.Fields})
 	return &Event[T]{game: g, index: len(g.events) - 1, name: name, layout: l}
 }
 

@@ -68,7 +68,8 @@ type projected struct {
 	converter *schema.Converter
 }
 
-// Project plans hashing under old, of which the game must have lost nothing.
+// Project plans hashing under old, of which the game must have lost nothing. Its
+// tables have today's names, but are in the order of their names at the time.
 func (g *Game) Project(old []schema.Table) *Projection {
 	p := &Projection{}
 	for _, was := range old {

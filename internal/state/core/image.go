@@ -166,7 +166,7 @@ func (w *World) Restore(m *Image) (zeroed []string, err error) {
 	if reason := w.Held(); reason != "" {
 		return nil, fmt.Errorf("this world is %s, so restoring it would be a desync; restore into another world", reason)
 	}
-	fresh, zeroed, err := w.game.restore(m, w.library)
+	fresh, zeroed, err := w.game.restore(m.Renamed(w.game.renames), w.library)
 	if err != nil {
 		return nil, err
 	}
@@ -181,9 +181,10 @@ func (g *Game) Restore(m *Image) (w *World, zeroed []string, err error) {
 		return nil, nil, err
 	}
 	g.seal()
-	return g.restore(m, g.Library())
+	return g.restore(m.Renamed(g.renames), g.Library())
 }
 
+// restore takes an image that has today's names.
 func (g *Game) restore(m *Image, library Library) (*World, []string, error) {
 	if m.Game != g.config.Name {
 		return nil, nil, fmt.Errorf("it is of game %q, not %q", m.Game, g.config.Name)
@@ -206,13 +207,8 @@ func (g *Game) restore(m *Image, library Library) (*World, []string, error) {
 		listed := say.First(lost, mostListed, schema.Change.String)
 		return nil, nil, fmt.Errorf("since it was made, %s; put that back to load it", strings.Join(listed, ", "))
 	}
-	// Fields that the image lacks take no room in it, but do in the world.
-	var size int64
-	for _, t := range m.Tables {
-		size += Footprint(g.tables[g.indexOf(t.Name)].schema, t.Owners)
-	}
-	if size > MaxImageSize {
-		return nil, nil, fmt.Errorf("with the fields added since it was made, it needs %d bytes, and the limit is %d", size, MaxImageSize)
+	if err := g.checkFits(m); err != nil {
+		return nil, nil, err
 	}
 	w := g.blankWorld()
 	w.tick, w.rand, w.match, w.library, w.edited = m.Tick, Rand{m.Rand}, fixMatch(m.Match), library, true
@@ -230,6 +226,18 @@ func (g *Game) restore(m *Image, library Library) (*World, []string, error) {
 		return nil, nil, err
 	}
 	return w, added, nil
+}
+
+// checkFits counts the fields that the image lacks, which take no room in it but do in a world.
+func (g *Game) checkFits(m *Image) error {
+	var size int64
+	for _, t := range m.Tables {
+		size += Footprint(g.tables[g.indexOf(t.Name)].schema, t.Owners)
+	}
+	if size > MaxImageSize {
+		return fmt.Errorf("with the fields added since it was made, it needs %d bytes, and the limit is %d", size, MaxImageSize)
+	}
+	return nil
 }
 
 func (w *World) load(m *Image) error {

@@ -31,6 +31,8 @@ func NewTable[T any](g *Game, name string, singleton bool, special layout.Specia
 	index := g.addTable(def)
 	if err != nil {
 		g.Fail(err)
+	} else if former := l.Former(); len(former) > 0 {
+		g.renames.Fields[name] = former
 	}
 	return &Table[T]{game: g, index: index, name: name}
 }

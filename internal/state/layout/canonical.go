@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"bytes"
 	"math/bits"
 	"reflect"
 	"slices"
@@ -39,6 +40,11 @@ func planMoves(spans []schema.Span, size, memory int) []schema.Span {
 
 func memoryOf[T any](rows []T, size int) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*size)
+}
+
+// SameMemory reports whether rows are equal down to their padding.
+func (l *Layout[T]) SameMemory(a, b []T) bool {
+	return bytes.Equal(memoryOf(a, l.memory), memoryOf(b, l.memory))
 }
 
 // Bytes returns the canonical bytes of rows. They are either the rows' own

@@ -20,6 +20,7 @@ type Special func(reflect.Type) schema.Kind
 // Layout is the compiled form of T.
 type Layout[T any] struct {
 	fields []schema.Field
+	former map[string]schema.Former
 	// spans run from memory to canonical bytes.
 	spans []schema.Span
 	// words are the integers to reverse on a big-endian machine.
@@ -39,7 +40,7 @@ func Compile[T any](root string, special Special) (*Layout[T], error) {
 	if t.Size() > 8*schema.MaxRowSize {
 		return nil, tooLarge(root)
 	}
-	c := compiler{root: root, special: special}
+	c := compiler{root: root, special: special, former: map[string]schema.Former{}}
 	size, err := c.describe(t, "", 0)
 	if err != nil {
 		return nil, err
@@ -51,7 +52,7 @@ func Compile[T any](root string, special Special) (*Layout[T], error) {
 		return nil, err
 	}
 	c.place(t, 0)
-	l := &Layout[T]{fields: c.fields, spans: c.spans, size: size, memory: int(t.Size())}
+	l := &Layout[T]{fields: c.fields, former: c.former, spans: c.spans, size: size, memory: int(t.Size())}
 	l.moves, l.passRows = planMoves(l.spans, l.size, l.memory), 1+passBytes/max(1, l.memory)
 	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
 		l.words = c.words
@@ -73,6 +74,7 @@ type compiler struct {
 	root    string
 	special Special
 	fields  []schema.Field
+	former  map[string]schema.Former
 	spans   []schema.Span
 	words   []word
 	placed  int
@@ -98,6 +100,9 @@ func (c *compiler) describe(t reflect.Type, path string, offset int) (int, error
 	case reflect.Struct:
 		size := 0
 		for f := range t.Fields() {
+			if err := c.readTag(f, path); err != nil {
+				return 0, fmt.Errorf("%s%s.%s: %w", c.root, path, f.Name, err)
+			}
 			if f.Name == "_" {
 				continue
 			}

@@ -37,12 +37,14 @@ const (
 	Probe Op = "probe"
 	// Timeline returns inputs and frames for a range of ticks.
 	Timeline Op = "timeline"
-	Inspect  Op = "inspect"
-	Trace    Op = "trace"
-	Record   Op = "record"
-	Update   Op = "update"
-	Soak     Op = "soak"
-	Peer     Op = "peer"
+	// Texts returns the declared data that Request.Data names, where that is text. No replay follows it.
+	Texts   Op = "texts"
+	Inspect Op = "inspect"
+	Trace   Op = "trace"
+	Record  Op = "record"
+	Update  Op = "update"
+	Soak    Op = "soak"
+	Peer    Op = "peer"
 )
 
 // Request is one line of JSON, followed by ReplaySize bytes of a replay.
@@ -52,10 +54,14 @@ type Request struct {
 
 	Rollback int `json:"rollback,omitempty"`
 	// Tick is for Probe and Inspect, and starts a Timeline, which ends at Until.
+	// For Verify it is verify.Options.Trace.
 	Tick  sim.Tick `json:"tick,omitempty"`
 	Until sim.Tick `json:"until,omitempty"`
 	// Entities are those that a Timeline must not leave out.
 	Entities []uint64 `json:"entities,omitempty"`
+
+	// Data is for Texts.
+	Data []string `json:"data,omitempty"`
 
 	// Match starts a Record that has no replay to start from.
 	Match *Match `json:"match,omitempty"`
@@ -114,7 +120,8 @@ type Reply struct {
 	Timeline []Moment        `json:"timeline,omitempty"`
 	Capture  *capture.State  `json:"capture,omitempty"`
 	// Declared answers a Describe too, unless the worker is older than declarations.
-	Declared *lineup.Declared `json:"declared,omitempty"`
+	Declared *lineup.Declared  `json:"declared,omitempty"`
+	Texts    map[string]string `json:"texts,omitempty"`
 	// Update also answers a Record.
 	Update *record.Update `json:"update,omitempty"`
 }
@@ -129,21 +136,10 @@ type Game struct {
 }
 
 // TickProbe is one tick in slow motion.
-type TickProbe struct {
-	// Matches is true if this run matched the recording up to and including the tick.
-	Matches bool `json:"matches"`
-	// Stages start with the previous tick's state, whose System is "". The last is the tick's result.
-	Stages []Stage `json:"stages"`
-}
-
-// Result is the state at the end of the tick.
-func (p *TickProbe) Result() capture.State { return p.Stages[len(p.Stages)-1].Capture }
+type TickProbe = verify.TickProbe
 
 // Stage is the state after a system, or after [core.SetupName].
-type Stage struct {
-	System  string        `json:"system"`
-	Capture capture.State `json:"capture"`
-}
+type Stage = capture.Stage
 
 // SetupStage names the only stage of a replay's first tick.
 const SetupStage = core.SetupName

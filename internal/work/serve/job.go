@@ -40,7 +40,7 @@ func (j *job) verify() error {
 	if err != nil {
 		return err
 	}
-	outcome, err := verify.Run(j.game, r, verify.Options{Rollback: j.Rollback, Watch: j.server.pulse.watch})
+	outcome, err := verify.Run(j.game, r, verify.Options{Rollback: j.Rollback, Trace: j.Tick, Watch: j.server.pulse.watch})
 	j.reply.Outcome = &outcome
 	return err
 }
@@ -70,32 +70,21 @@ func (j *job) play(visit func(s *verify.Subject, record *replayfile.Record) (mor
 }
 
 func (j *job) probe() error {
-	p := &protocol.TickProbe{Matches: true}
-	var failed error
-	stage := func(w *sim.World, system string) {
-		c, err := capture.Take(w)
-		p.Stages, failed = append(p.Stages, protocol.Stage{System: system, Capture: c}), errors.Join(failed, err)
+	r, err := j.open()
+	if err == nil {
+		j.reply.Probe, err = verify.Probe(j.game, r, j.Tick, j.server.pulse.watch)
 	}
-	err := j.play(func(s *verify.Subject, record *replayfile.Record) bool {
-		if state, playback := s.Differs(record); state || playback {
-			p.Matches = false
+	return err
+}
+
+func (j *job) texts() error {
+	j.reply.Texts = map[string]string{}
+	for _, name := range j.Data {
+		if text, ok := (*core.Game)(j.game).DataText(name); ok {
+			j.reply.Texts[name] = text
 		}
-		switch record.Tick {
-		case j.Tick - 1:
-			stage(s.World, "")
-			(*core.World)(s.World).Watch(func(system string) { stage(s.World, system) })
-		case j.Tick:
-			if len(p.Stages) <= 1 {
-				stage(s.World, protocol.SetupStage)
-			}
-			j.reply.Probe = p
-		}
-		return record.Tick < j.Tick
-	})
-	if err == nil && j.reply.Probe == nil {
-		err = fmt.Errorf("the replay has no tick %d", j.Tick)
 	}
-	return errors.Join(err, failed)
+	return nil
 }
 
 func (j *job) timeline() error {

@@ -82,6 +82,8 @@ func (s *server) answer(request *protocol.Request, body io.Reader, reply *protoc
 		return j.verify()
 	case protocol.Probe:
 		return j.probe()
+	case protocol.Texts:
+		return j.texts()
 	case protocol.Timeline:
 		return j.timeline()
 	case protocol.Inspect:

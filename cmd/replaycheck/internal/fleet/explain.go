@@ -1,14 +1,18 @@
 package fleet
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
 	"github.com/sameframe/sameframe/internal/play/capture"
+	"github.com/sameframe/sameframe/internal/play/recheck"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/internal/work/protocol"
@@ -19,15 +23,18 @@ import (
 // The ticks of a timeline before and after a divergence.
 const ticksBefore, ticksAfter = 24, 8
 
-const outsideAdvice = "the game depends on something outside the world, such as a captured variable or map order; replaycheck vet finds the code"
-
 // explainer turns one replay's findings into divergences, by asking the workers for more.
 type explainer struct {
 	*verifier
-	file *File
+	// call adds the replay to a request.
+	call func(protocol.Request) target.Call
 	// outcomes has an entry for each member, nil where it gave none.
 	outcomes []*verify.Outcome
 	probes   map[probeKey]probeResult
+}
+
+func (v *verifier) explainer(call func(protocol.Request) target.Call, outcomes []*verify.Outcome) *explainer {
+	return &explainer{verifier: v, call: call, outcomes: outcomes, probes: map[probeKey]probeResult{}}
 }
 
 type probeKey struct {
@@ -44,21 +51,46 @@ func (e *explainer) probe(ctx context.Context, t *target.Target, tick sim.Tick) 
 	key := probeKey{t, tick}
 	result, ok := e.probes[key]
 	if !ok {
-		var reply *protocol.Reply
-		if reply, _, result.err = e.do(ctx, t, e.file.Call(protocol.Request{Op: protocol.Probe, Tick: tick})); result.err == nil {
-			if result.probe = reply.Probe; reply.Error != "" || reply.Probe == nil || len(reply.Probe.Stages) == 0 {
-				result = probeResult{err: errors.New(reply.Error)}
-			}
+		result.probe, result.err = e.probeBy(ctx, t.Do, tick)
+		if result.err == nil && !slices.ContainsFunc(e.Members, func(m Member) bool { return m.Target == t }) {
+			result.err = e.rename(result.probe)
 		}
 		e.probes[key] = result
 	}
 	return result.probe, result.err
 }
 
+func (e *explainer) probeBy(ctx context.Context, send sender, tick sim.Tick) (*protocol.TickProbe, error) {
+	reply, err := e.ask(ctx, send, e.call(protocol.Request{Op: protocol.Probe, Tick: tick}))
+	if err != nil {
+		return nil, err
+	}
+	if reply.Probe == nil || len(reply.Probe.Stages) == 0 {
+		return nil, errors.New("the worker gave no state")
+	}
+	return reply.Probe, nil
+}
+
+// rename puts a probe of an earlier revision under today's names.
+func (e *explainer) rename(p *protocol.TickProbe) (err error) {
+	today := e.outcomes[slices.IndexFunc(e.outcomes, func(o *verify.Outcome) bool { return o != nil })]
+	for i := 0; i < len(p.Stages) && err == nil; i++ {
+		p.Stages[i].Capture, err = p.Stages[i].Capture.Renamed(today.Renames)
+	}
+	return err
+}
+
 func (e *explainer) explain(ctx context.Context, t *target.Target, f *verify.Finding) *report.Divergence {
+	switch {
+	case f.Kind == verify.Mismatch && f.At != nil:
+		f = e.diagnose(ctx, t, f)
+	case f.Kind == verify.Rollback && f.System == "":
+		f = e.trace(ctx, t, f)
+	}
 	d := &report.Divergence{
-		Kind: report.Kind(f.Kind), Tick: f.Tick, Reference: t.Name, ReferenceTick: f.Tick, Fields: []report.Field{},
+		Kind: report.Kind(f.Kind), Tick: f.Tick, Earliest: f.Earliest, Reference: t.Name, ReferenceTick: f.Tick, Fields: []report.Field{},
 		System: f.System, RolledBackTo: f.RolledBackTo, Panic: f.Message, Stack: f.Stack, Invariant: f.Invariant,
+		Guessed: f.Guessed, AfterGuess: f.AfterGuess && f.Kind == verify.Rollback,
 	}
 	var differences []snapshot.Difference
 	var reference *target.Target
@@ -66,34 +98,76 @@ func (e *explainer) explain(ctx context.Context, t *target.Target, f *verify.Fin
 	case f.Kind == verify.Mismatch && f.At != nil:
 		differences, reference = e.mismatch(ctx, t, f, d)
 	case f.Want != nil && f.Got != nil:
-		differences = fill(d, *f.Want, *f.Got)
+		differences, d.ReferenceTick = fill(d, *f.Want, *f.Got), f.Want.Tick
+		if d.ReferenceTick != d.Tick {
+			d.Notes = append(d.Notes, fmt.Sprintf("these values are from tick %d, the next stored snapshot", d.ReferenceTick))
+		}
 	}
-	if f.RolledBackTo != nil || d.Kind == report.Unrepeatable {
-		d.Notes = append(d.Notes, outsideAdvice)
+	for _, event := range f.Events {
+		d.Fields = append(d.Fields, report.Field{Path: event.Path, Want: event.Want, Got: event.Got})
+	}
+	if d.Guessed {
+		d.Notes = append(d.Notes, "those inputs were a wrong guess, so the replay itself does not reach this state")
+	}
+	if d.WithItself() {
+		d.Notes = append(d.Notes, recheck.Advice)
 	}
 	if e.Timelines {
-		d.Timeline = e.timeline(ctx, t, f.Tick, differences)
+		d.Timeline = e.timeline(ctx, t, d.Tick, differences)
 		if reference != nil {
-			d.ReferenceTimeline = e.timeline(ctx, reference, f.Tick, differences)
+			d.ReferenceTimeline = e.timeline(ctx, reference, d.Tick, differences)
 		}
 	}
 	return d
 }
 
-// mismatch sets the state that differed against the best reference there is.
-func (e *explainer) mismatch(ctx context.Context, t *target.Target, f *verify.Finding, d *report.Divergence) ([]snapshot.Difference, *target.Target) {
-	again, err := e.probe(ctx, t, f.Tick)
-	if err == nil {
-		if differences := fill(d, *f.At, again.Result()); len(differences) > 0 {
-			d.Kind, d.System = report.Unrepeatable, firstWriter(again, differences)
-			return differences, nil
+// diagnose plays a mismatch again in other processes, to see whether the game differs from itself.
+func (e *explainer) diagnose(ctx context.Context, t *target.Target, f *verify.Finding) *verify.Finding {
+	// A worker that has run before shows what runs leave behind. After wrong guesses that is no news.
+	askUsed := !f.AfterGuess
+	return recheck.Diagnose(f, &e.search, func() *verify.TickProbe {
+		if askUsed {
+			askUsed = false
+			if p, err := e.probe(ctx, t, f.Tick); err == nil && !bytes.Equal(p.Result().Snapshot, f.At.Snapshot) {
+				return p
+			}
+		}
+		p, _ := e.probeBy(ctx, t.DoAfresh, f.Tick)
+		return p
+	})
+}
+
+// trace runs the rollback check again, following each system on the tick that failed it.
+func (e *explainer) trace(ctx context.Context, t *target.Target, f *verify.Finding) *verify.Finding {
+	reply, _, err := e.do(ctx, t.DoAfresh, e.call(protocol.Request{Op: protocol.Verify, Rollback: e.Rollback, Tick: f.Tick}))
+	if err == nil && reply.Outcome != nil {
+		if again := reply.Outcome.Finding; again != nil && again.Kind == f.Kind && again.System != "" {
+			return again
 		}
 	}
-	if reference, probe := e.reference(ctx, d); probe != nil {
+	return f
+}
+
+// mismatch sets the state that differed against the best reference there is.
+func (e *explainer) mismatch(ctx context.Context, t *target.Target, f *verify.Finding, d *report.Divergence) ([]snapshot.Difference, *target.Target) {
+	reference, wanted := e.reference(ctx, d)
+	got := *f.At
+	if wanted != nil && d.Earliest != nil {
+		if tick, err := e.bisect(ctx, reference, t, *d.Earliest, d.Tick); err == nil && tick < d.Tick {
+			d.Tick, d.ReferenceTick, d.Earliest = tick, tick, nil
+			wanted, got = e.probes[probeKey{reference, tick}].probe, e.probes[probeKey{t, tick}].probe.Result()
+		} else if err == nil {
+			d.Earliest = nil
+		}
+	}
+	again, _ := e.probe(ctx, t, d.Tick)
+	// What a system wrote on this tick says nothing of a difference that may be older.
+	exact := again != nil && d.Earliest == nil
+	if wanted != nil {
 		d.Reference = reference.Name
-		differences := fill(d, probe.Result(), *f.At)
-		if again != nil {
-			d.System = culprit(probe, again, differences)
+		differences := fill(d, wanted.Result(), got)
+		if exact {
+			d.System = capture.Culprit(wanted.Stages, again.Stages, differences)
 		}
 		return differences, reference
 	}
@@ -103,16 +177,33 @@ func (e *explainer) mismatch(ctx context.Context, t *target.Target, f *verify.Fi
 		return nil, nil
 	}
 	differences := fill(d, *f.Want, *f.Got)
-	if d.ReferenceTick = f.Want.Tick; d.ReferenceTick != d.Tick {
+	switch d.ReferenceTick = f.Want.Tick; {
+	case d.ReferenceTick != d.Tick:
 		note := "nothing here still matches the recording, so these values are from tick %d, the next stored snapshot; --against REV gives the exact tick's"
 		if len(differences) == 0 {
 			note = "the difference is gone by tick %d, the next stored snapshot; --against REV gives the exact tick's values"
 		}
 		d.Notes = append(d.Notes, fmt.Sprintf(note, d.ReferenceTick))
-	} else if again != nil {
-		d.System = firstWriter(again, differences)
+	case d.Earliest != nil:
+		d.Notes = append(d.Notes, "with a field lost, the others can be compared only at stored snapshots; --against REV gives the exact tick")
+	case exact:
+		d.System = capture.OnlyWriter(again.Stages, differences)
 	}
 	return differences, nil
+}
+
+// bisect finds a tick on which two targets differ and the one before it does not, given that they differ on the last.
+func (e *explainer) bisect(ctx context.Context, a, b *target.Target, first, last sim.Tick) (tick sim.Tick, err error) {
+	tick = first + sim.Tick(sort.Search(int(last-first), func(i int) bool {
+		want, badWant := e.probe(ctx, a, first+sim.Tick(i))
+		got, badGot := e.probe(ctx, b, first+sim.Tick(i))
+		if err = cmp.Or(err, badWant, badGot); err != nil {
+			return true
+		}
+		differences, _ := capture.Compare(want.Result(), got.Result())
+		return len(differences) > 0
+	}))
+	return tick, err
 }
 
 // reference finds a target, or failing that the revision, that still matches the recording on the divergence's tick.
@@ -180,7 +271,7 @@ func (e *explainer) timeline(ctx context.Context, t *target.Target, tick sim.Tic
 		}
 	}
 	// What came before a panic or damage is still worth showing.
-	reply, _, err := e.do(ctx, t, e.file.Call(request))
+	reply, _, err := e.do(ctx, t.Do, e.call(request))
 	if err != nil {
 		return nil
 	}

@@ -10,7 +10,9 @@ import (
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/gobuild"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
+	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
+	"github.com/sameframe/sameframe/internal/play/recheck"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 )
@@ -38,6 +40,8 @@ type verifier struct {
 	// slots holds a token for each request under way.
 	slots   chan struct{}
 	against func() (*target.Target, error)
+	// search looks for a run that differs after a mismatch, and todaySearch in what a recording cannot vouch for.
+	search, todaySearch recheck.Search
 }
 
 // Verify runs every file on every target. It stops early only if ctx ends.
@@ -67,15 +71,27 @@ func (f *Fleet) Verify(ctx context.Context, files []string, o VerifyOptions) (*r
 	return r, ctx.Err()
 }
 
-// do is Target.Do within the limit on jobs. It also returns the time that the request took.
-func (v *verifier) do(ctx context.Context, t *target.Target, call target.Call) (*protocol.Reply, time.Duration, error) {
+// sender is a target's Do or DoAfresh.
+type sender func(context.Context, target.Call) (*protocol.Reply, error)
+
+// ask is do for a caller that has no use for a partial result.
+func (v *verifier) ask(ctx context.Context, send sender, call target.Call) (*protocol.Reply, error) {
+	reply, _, err := v.do(ctx, send, call)
+	if err == nil && reply.Error != "" {
+		err = errors.New(reply.Error)
+	}
+	return reply, err
+}
+
+// do sends a call within the limit on jobs. It also returns the time that the request took.
+func (v *verifier) do(ctx context.Context, send sender, call target.Call) (*protocol.Reply, time.Duration, error) {
 	v.slots <- struct{}{}
 	defer func() { <-v.slots }()
 	if err := ctx.Err(); err != nil {
 		return nil, 0, err
 	}
 	start := time.Now()
-	reply, err := t.Do(ctx, call)
+	reply, err := send(ctx, call)
 	return reply, time.Since(start), err
 }
 
@@ -102,12 +118,14 @@ func (v *verifier) replay(ctx context.Context, path string) report.Replay {
 		}
 	}
 	group.Wait()
-	e := explainer{verifier: v, file: file, outcomes: outcomes, probes: map[probeKey]probeResult{}}
+	e := v.explainer(file.Call, outcomes)
 	for i, outcome := range outcomes {
 		if outcome != nil && outcome.Finding != nil {
 			r.Results[i].Divergence = e.explain(ctx, v.Members[i].Target, outcome.Finding)
 		}
 	}
+	v.compareToday(ctx, file, outcomes, r.Results)
+	withoutBlame(r.Results)
 	return r
 }
 
@@ -125,7 +143,7 @@ func readHeader(file *File, r *report.Replay) error {
 }
 
 func (v *verifier) run(ctx context.Context, t *target.Target, file *File, result *report.Result) *verify.Outcome {
-	reply, elapsed, err := v.do(ctx, t, file.Call(protocol.Request{Op: protocol.Verify, Rollback: v.Rollback}))
+	reply, elapsed, err := v.do(ctx, t.Do, file.Call(protocol.Request{Op: protocol.Verify, Rollback: v.Rollback}))
 	if result.Elapsed = elapsed; err != nil {
 		result.Message = fmt.Sprintf("%s on %s: %v", result.Replay, t.Name, err)
 		return nil
@@ -140,8 +158,13 @@ func (v *verifier) run(ctx context.Context, t *target.Target, file *File, result
 		return nil
 	}
 	result.Ticks, result.End = int(o.End-o.Start), o.End
-	for _, change := range o.Changes {
-		result.Changes = append(result.Changes, change.String())
+	result.Changes, result.Notes = v.spellChanges(ctx, t, o.Changes)
+	result.Unvouched = manifest.Unvouched(o.Changes)
+	if v.Rollback > 0 && !o.Guessed {
+		result.Notes = append(result.Notes, "the rollback check made no wrong guess and compared no events, as the game's version of sameframe cannot; upgrade it in the game's go.mod")
+	}
+	if p := o.Aside; p != nil {
+		result.Notes = append(result.Notes, fmt.Sprintf("on inputs that the rollback check made up, %q failed on tick %d: %s", p.System, p.Tick, p.Message))
 	}
 	if o.Finding != nil {
 		result.Status = report.Diverged

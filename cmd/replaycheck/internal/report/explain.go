@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,7 +30,8 @@ func (r *Replay) Findings() []Finding {
 		}
 		at := slices.IndexFunc(findings, func(f Finding) bool {
 			o := f.first()
-			return o.Kind == d.Kind && o.Tick == d.Tick && (d.Kind != Mismatch || o.Reference == d.Reference && o.ReferenceTick == d.ReferenceTick)
+			return o.Kind == d.Kind && o.Tick == d.Tick && o.Unvouched == d.Unvouched &&
+				(d.Kind != Mismatch || o.Reference == d.Reference && o.ReferenceTick == d.ReferenceTick)
 		})
 		if at < 0 {
 			at, findings = len(findings), append(findings, Finding{replay: r})
@@ -60,6 +62,9 @@ func (f Finding) Headline() string {
 	if d.Invariant {
 		what = "breaks an invariant"
 	}
+	if d.Earliest != nil {
+		return fmt.Sprintf("%s between ticks %d and %d of %d (%s)", what, *d.Earliest, d.Tick, f.results[0].End, say.Clock(d.Tick, f.replay.Rate))
+	}
 	return fmt.Sprintf("%s at tick %d of %d (%s)", what, d.Tick, f.results[0].End, say.Clock(d.Tick, f.replay.Rate))
 }
 
@@ -82,20 +87,29 @@ func (f Finding) causes() (lines []string) {
 	} else if d.System != "" {
 		lines = []string{fmt.Sprintf("first written by system %q", d.System)}
 	}
+	if d.WithItself() {
+		return append(lines, d.Notes...)
+	}
 	for _, change := range f.results[0].Changes {
 		lines = append(lines, "since the recording, "+change)
 	}
-	return append(lines, d.Notes...)
+	return slices.Concat(lines, f.results[0].Notes, d.Notes)
 }
 
 func (f Finding) sides() string {
 	switch d := f.first(); {
 	case d.Kind == Unrepeatable:
 		return fmt.Sprintf("two runs from the same inputs differ on: %s", f.targets())
+	case d.AfterGuess:
+		return "after a wrong guess of the inputs, the real ones give another result on: " + f.targets()
+	case d.Guessed && d.RolledBackTo == nil:
+		return "on a wrong guess that netplay would make, a player's previous input, on: " + f.targets()
 	case d.RolledBackTo != nil:
 		return fmt.Sprintf("after going back to tick %d, the same inputs give another result on: %s", *d.RolledBackTo, f.targets())
 	case d.Kind == Panic:
 		return "on: " + f.targets()
+	case d.Unvouched:
+		return fmt.Sprintf("in state that is newer than the recording, agree: %s     differ: %s", cmp.Or(strings.Join(d.Agree, ", "), "none"), f.targets())
 	case len(d.Agree) == 0:
 		return fmt.Sprintf("match the recording (made on %s): none     differ: %s", f.replay.RecordedOn, f.targets())
 	default:
@@ -137,6 +151,9 @@ func (f Finding) rows() []*row {
 
 func (f Finding) values(r *row) string {
 	d := f.first()
+	if d.AfterGuess {
+		return fmt.Sprintf("%s in a plain run, %s after a wrong guess", r.Want, r.Got)
+	}
 	switch d.Kind {
 	case Rollback:
 		return fmt.Sprintf("%s the first time, %s after the rollback", r.Want, r.Got)

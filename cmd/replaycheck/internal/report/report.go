@@ -3,6 +3,7 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"time"
 
@@ -71,7 +72,11 @@ type Result struct {
 	// Message says what could not be checked. A diverged result may have one too.
 	Message string `json:"message,omitempty"`
 	// Changes says how the game differs from the recorded one.
-	Changes    []string    `json:"changes,omitempty"`
+	Changes []string `json:"changes,omitempty"`
+	// Unvouched lists the tables and fields that are newer than the recording.
+	Unvouched []string `json:"unvouched,omitempty"`
+	// Notes say what was checked in another way, or not at all, without failing the result.
+	Notes      []string    `json:"notes,omitempty"`
 	Divergence *Divergence `json:"divergence,omitempty"`
 
 	// End is the replay's last tick.
@@ -79,10 +84,25 @@ type Result struct {
 	Elapsed time.Duration `json:"-"`
 }
 
+// NotCompared marks a result whose unvouched state could not be compared between runs, unless it has failed already.
+func (r *Result) NotCompared(err error) {
+	if r.Status == OK {
+		r.Status, r.Message = Error, fmt.Sprintf("%s on %s: what is newer than the recording could not be compared: %v", r.Replay, r.Target, err)
+	}
+}
+
 // Divergence is the first tick that went wrong, and why.
 type Divergence struct {
 	Kind Kind     `json:"kind"`
 	Tick sim.Tick `json:"tick"`
+	// Earliest is set if only stored snapshots could be compared. The state parted between it and Tick.
+	Earliest *sim.Tick `json:"earliest,omitempty"`
+	// Unvouched is set if the difference is in state that the recording does not cover.
+	Unvouched bool `json:"unvouched,omitempty"`
+	// Guessed is set if the rollback check was playing wrongly guessed inputs, and
+	// AfterGuess if it is the real ones that gave another result after a wrong guess.
+	Guessed    bool `json:"guessed,omitempty"`
+	AfterGuess bool `json:"after_guess,omitempty"`
 	// Reference is where the wanted values come from: another target, this target
 	// on another run, a git revision, or [Recording].
 	Reference string `json:"reference"`
@@ -106,6 +126,9 @@ type Divergence struct {
 	Timeline          []protocol.Moment `json:"-"`
 	ReferenceTimeline []protocol.Moment `json:"-"`
 }
+
+// WithItself reports whether the game differed from itself, which no change of its rules explains.
+func (d *Divergence) WithItself() bool { return d.Kind == Unrepeatable || d.RolledBackTo != nil }
 
 // Field is one differing value. Entity is "" for a singleton and the world's own fields.
 type Field struct {

@@ -44,6 +44,9 @@ func (t *Text) Replay(r *Replay) {
 		for _, change := range sample.Changes {
 			fmt.Fprintf(t.Out, "  since the recording, %s\n", say.Text(change))
 		}
+		for _, note := range sample.Notes {
+			fmt.Fprintf(t.Out, "  %s\n", say.Text(note))
+		}
 	}
 	if len(unchecked) > 0 {
 		fmt.Fprintf(t.Out, "ERROR %s  not checked on %s\n", path, strings.Join(unchecked, ", "))

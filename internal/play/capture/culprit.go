@@ -1,13 +1,19 @@
-package fleet
+package capture
 
 import (
 	"slices"
 
-	"github.com/sameframe/sameframe/internal/play/capture"
-	"github.com/sameframe/sameframe/internal/work/protocol"
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
 )
+
+// Stage is the state after a system, or after [core.SetupName]. A tick's stages
+// start with the previous tick's state, whose System is "".
+type Stage struct {
+	System  string `json:"system"`
+	Capture State  `json:"capture"`
+}
 
 type place struct {
 	entity sim.Entity
@@ -29,8 +35,8 @@ func placesOf(differences []snapshot.Difference) places {
 }
 
 // differ reports whether two states differ in one of the places, or in a row that holds one.
-func (p places) differ(a, b capture.State) bool {
-	differences, _ := capture.Compare(a, b)
+func (p places) differ(a, b State) bool {
+	differences, _ := Compare(a, b)
 	return slices.ContainsFunc(differences, func(d snapshot.Difference) bool {
 		if p[place{d.Entity, d.Path}] {
 			return true
@@ -44,31 +50,31 @@ func (p places) differ(a, b capture.State) bool {
 	})
 }
 
-func (p places) writtenBy(run *protocol.TickProbe, stage int) bool {
-	return stage > 0 && p.differ(run.Stages[stage-1].Capture, run.Stages[stage].Capture)
+func (p places) writtenBy(run []Stage, stage int) bool {
+	return stage > 0 && p.differ(run[stage-1].Capture, run[stage].Capture)
 }
 
-func stageOf(run *protocol.TickProbe, system string) int {
-	return slices.IndexFunc(run.Stages, func(s protocol.Stage) bool { return s.System == system })
+func stageOf(run []Stage, system string) int {
+	return slices.IndexFunc(run, func(s Stage) bool { return s.System == system })
 }
 
-// culprit names the system that first wrote a differing value, given the same
+// Culprit names the system that first wrote a differing value, given the same
 // tick on two builds whose lists of systems need not be the same.
-func culprit(want, got *protocol.TickProbe, differences []snapshot.Difference) string {
-	if len(got.Stages) == 1 {
-		return protocol.SetupStage
+func Culprit(want, got []Stage, differences []snapshot.Difference) string {
+	if len(got) == 1 {
+		return core.SetupName
 	}
 	p := placesOf(differences)
-	for i, stage := range got.Stages {
+	for i, stage := range got {
 		j := stageOf(want, stage.System)
 		if j < 0 && p.writtenBy(got, i) {
 			return stage.System
 		}
-		if j >= 0 && p.differ(want.Stages[j].Capture, stage.Capture) && (p.writtenBy(got, i) || p.writtenBy(want, j)) {
+		if j >= 0 && p.differ(want[j].Capture, stage.Capture) && (p.writtenBy(got, i) || p.writtenBy(want, j)) {
 			return stage.System
 		}
 	}
-	for j, stage := range want.Stages {
+	for j, stage := range want {
 		if stageOf(got, stage.System) < 0 && p.writtenBy(want, j) {
 			return stage.System
 		}
@@ -76,14 +82,14 @@ func culprit(want, got *protocol.TickProbe, differences []snapshot.Difference) s
 	return ""
 }
 
-// firstWriter is culprit with only one run to go by. It answers only if a single
+// OnlyWriter is [Culprit] with only one run to go by. It answers only if a single
 // system wrote the differing fields.
-func firstWriter(run *protocol.TickProbe, differences []snapshot.Difference) string {
-	if len(run.Stages) == 1 {
-		return protocol.SetupStage
+func OnlyWriter(run []Stage, differences []snapshot.Difference) string {
+	if len(run) == 1 {
+		return core.SetupName
 	}
 	p, writer := placesOf(differences), ""
-	for i, stage := range run.Stages {
+	for i, stage := range run {
 		if p.writtenBy(run, i) {
 			if writer != "" {
 				return ""
