@@ -4,7 +4,8 @@
 // its code, and what would be wrong with each function if a step ran it. The
 // solver joins the summaries and follows them twice, as the game is defined and
 // as it is stepped. Whatever the first makes outlives the second, so a step may
-// read it and must not write it.
+// read it and must not write it. The tracer then starts from all that a step does
+// to the world, and works back to anything that differs between machines or runs.
 package vet
 
 import (
@@ -87,11 +88,11 @@ func analyze(pass *analysis.Pass) (any, error) {
 	for _, path := range slices.Sorted(maps.Keys(packages)) {
 		fact.Packages = append(fact.Packages, packages[path])
 	}
-	findings, _, err := check(context.Background(), fact.Packages)
+	checked, err := check(context.Background(), fact.Packages, maxFacts)
 	if err != nil {
 		return nil, err
 	}
-	for _, f := range findings {
+	for _, f := range checked.findings {
 		if !reported[f.key()] {
 			fact.Reported = append(fact.Reported, f)
 			pass.Report(analysis.Diagnostic{Pos: locate(pass, f.At), Category: string(f.Kind), Message: f.text()})

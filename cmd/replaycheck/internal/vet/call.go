@@ -1,6 +1,10 @@
 package vet
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // site is an op as one frame runs it.
 type site struct {
@@ -21,7 +25,28 @@ type call struct {
 	args   []*node
 	result *node
 	// root is set when sameframe makes the call, in a step.
-	root string
+	root     string
+	passing  passing
+	instance instance
+}
+
+// passing says how a callee's parameters come from the op that calls it.
+type passing uint8
+
+const (
+	passArgs     passing = iota
+	passReceiver         // Src, then Args.
+	passEmbedded         // Something that Src leads to, then Args.
+	passCallback         // A library calls it, with who knows what.
+	passLater            // A library keeps it, and calls it while the game is played.
+	passStep             // It is a step.
+)
+
+// link is a call that was followed.
+type link struct {
+	site
+	callee  *frame
+	passing passing
 }
 
 type opaqueCall struct {
@@ -43,7 +68,7 @@ type registration struct {
 }
 
 func (s *solver) applyCall(f *frame, o *op) {
-	c := call{site: site{f, o}, result: f.node(o.Dst)}
+	c := call{site: site{f, o}, result: f.node(o.Dst), instance: instanceOf(site{f, o}, o.Numeric)}
 	for _, arg := range o.Args {
 		c.args = append(c.args, f.node(arg))
 	}
@@ -54,7 +79,9 @@ func (s *solver) applyCall(f *frame, o *op) {
 		s.callValue(c, receiver)
 	case opInvoke:
 		s.invoke(c, receiver, o.Callee.Name)
-		s.judge(c.on(receiver), o.Callee)
+		if !s.followed[o.Callee.Package] {
+			s.judge(c.on(receiver), o.Callee)
+		}
 	case opGeneric:
 		s.callMethod(c, receiver, method{Symbol: o.Callee, Generic: true})
 	}
@@ -68,14 +95,27 @@ func (c call) on(receiver *node) call {
 func (s *solver) call(c call, callee symbol, closure *object) {
 	fn := s.functions[callee]
 	inStep := c.frame.inStep || c.root != ""
-	if fn == nil || !inStep && s.bystander[fn] && c.frame.depth >= maxDetour {
+	if fn == nil || !inStep && s.bystander[fn] && (c.frame.detour >= maxDetour || s.borrowed[fn] && callee.decodes()) {
 		s.callOpaque(c, callee)
 		return
 	}
-	key := frameKey{fn: fn, site: c.written().op, closure: closure, inStep: inStep}
+	key := frameKey{fn: fn, site: c.written().op, closure: closure, instance: c.instance, inStep: inStep}
+	if closure != nil {
+		key.instance = instanceOf(closure.sites[0], closure.made.Numeric)
+	}
+	if !inStep && !s.borrowed[fn] && s.depth == depthFull {
+		key.context = c.frame
+		if s.frames[key] == nil {
+			if s.contexts[key.site]++; s.contexts[key.site] > maxContexts {
+				key.context = nil
+			}
+		}
+	}
 	f := s.frame(key, c.site, c.root)
-	if c.frame.inStep && s.borrowed[fn] {
-		f.callers = append(f.callers, c.site)
+	if l := (link{c.site, f, c.passing}); !s.linked[l] {
+		s.linked[l] = true
+		f.callers = append(f.callers, l)
+		c.frame.callees = appendAt(c.frame.callees, c.op, l)
 	}
 	for i := range min(len(c.args), len(fn.Params)) {
 		s.flow(f.node(fn.Params[i]), "", c.args[i], "")
@@ -83,10 +123,21 @@ func (s *solver) call(c call, callee symbol, closure *object) {
 	s.flow(c.result, "", f.node(fn.Result), "")
 }
 
+func appendAt[K comparable, V any](m map[K][]V, key K, value V) map[K][]V {
+	if m == nil {
+		m = map[K][]V{}
+	}
+	m[key] = append(m[key], value)
+	return m
+}
+
 func (s *solver) callValue(c call, value *node) {
 	s.targets(value, func(r ref) {
 		if r.lasting {
 			return
+		}
+		if r.object == s.lost && c.frame.inStep {
+			s.lostCalls = append(s.lostCalls, c.site)
 		}
 		switch made := r.object.made; made.Code {
 		case opClosure:
@@ -96,9 +147,12 @@ func (s *solver) callValue(c call, value *node) {
 			s.call(c, made.Callee, r.object)
 		case opIterator:
 			if len(c.args) > 0 && s.first(visit{c.site, r.object, ""}) {
-				s.callValue(call{site: c.site, args: []*node{r.object.content, r.object.content}}, c.args[0])
+				s.callValue(call{site: c.site, args: []*node{r.object.content, r.object.content}, passing: passCallback}, c.args[0])
 			}
+		case opGetter:
+			s.read(c.frame, c.result, "", r.object, "")
 		case opCollector:
+			s.fills = append(s.fills, write{site: c.site, address: &node{refs: []ref{r}}})
 			for _, arg := range c.args {
 				s.flow(r.object.content, "", arg, "")
 			}
@@ -135,6 +189,14 @@ func (s *solver) first(v visit) bool {
 }
 
 func (s *solver) callMethod(c call, receiver *node, m method) {
+	switch {
+	case c.passing > passEmbedded:
+	case len(m.Route) > 0 || c.passing == passEmbedded:
+		c.passing = passEmbedded
+	default:
+		c.passing = passReceiver
+	}
+	c.instance = instanceOf(c.site, m.Numeric)
 	for i := range m.Route {
 		next := new(node)
 		s.derive(c.frame, &m.Route[i], next, receiver)
@@ -156,39 +218,86 @@ func (s *solver) callMethod(c call, receiver *node, m method) {
 // what it returns is new, or the world's, or an iterator.
 func (s *solver) callOpaque(c call, callee symbol) {
 	if role := callee.registers(); role != "" && len(c.args) > 0 {
+		c.frame.opaque = appendAt(c.frame.opaque, c.op, callee)
 		s.register(c, role)
 		return
 	}
 	s.judge(c, callee)
-	s.add(c.result, ref{object: s.returned})
+	if len(c.op.Results) > 0 {
+		result := s.libraryResult(c.site)
+		for _, at := range c.op.Results {
+			s.add(c.result, ref{at: at, object: result})
+		}
+	}
+	// What a step takes from a shared container is shared too.
+	if c.frame.inStep && callee.contains() && len(c.args) > 0 {
+		s.targets(c.args[0], func(r ref) {
+			if !r.object.inStep {
+				s.add(c.result, ref{object: r.object, lasting: true})
+			}
+		})
+	}
+	callback := call{site: c.site, passing: passCallback}
+	if !c.frame.inStep && callee.callsLater() {
+		callback.passing = passLater
+	}
 	for _, arg := range c.args {
 		s.targets(arg, func(r ref) {
 			if !r.lasting && r.object.made.Code == opClosure && s.first(visit{c.site, r.object, ""}) {
-				s.call(call{site: c.site}, r.object.made.Callee, r.object)
+				s.call(callback, r.object.made.Callee, r.object)
 			}
 		})
 		for _, name := range callee.invokes() {
-			s.invoke(call{site: c.site}, arg, name)
+			s.invoke(callback, arg, name)
 		}
 	}
 }
 
-// judge notes a step's call of code that is not followed.
-func (s *solver) judge(c call, callee symbol) {
-	if !c.frame.inStep {
-		return
+func (s *solver) libraryResult(at site) *object {
+	if at.frame.inStep || s.depth == depthSteps {
+		return s.returned
 	}
-	s.calls = append(s.calls, opaqueCall{c.site, callee})
-	if i := callee.written(); i >= 0 && i < len(c.args) && c.args[i] != nil {
-		address := new(node)
-		s.targets(c.args[i], func(r ref) {
+	key := objectKey{at.op, at.frame.site, at.frame.context, false}
+	if s.objects[key] == nil {
+		s.objects[key] = s.libraryObject(at)
+	}
+	return s.objects[key]
+}
+
+// judge notes a call of code that is not followed, and what it writes.
+func (s *solver) judge(c call, callee symbol) {
+	if !slices.Contains(c.frame.opaque[c.op], callee) {
+		c.frame.opaque = appendAt(c.frame.opaque, c.op, callee)
+		s.calls = append(s.calls, opaqueCall{c.site, callee})
+	}
+	for i, arg := range c.args {
+		if arg == nil || !callee.fills(i) {
+			continue
+		}
+		filled := write{c.site, new(node), callee}
+		if strings.Contains(strings.ToLower(callee.Name), "scan") && i == len(c.args)-1 {
+			list := arg
+			arg = new(node)
+			s.derive(c.frame, &op{Code: opLoad}, arg, list)
+		}
+		s.targets(arg, func(r ref) {
 			if !r.lasting && r.object.made.Code == opBox {
-				s.read(c.frame, address, "", r.object, "")
+				s.read(c.frame, filled.address, "", r.object, "")
 			} else {
-				s.add(address, r)
+				s.add(filled.address, r)
 			}
 		})
-		s.writes = append(s.writes, write{c.site, address, callee})
+		s.fills = append(s.fills, filled)
+		if c.frame.inStep && i == callee.written() {
+			s.writes = append(s.writes, filled)
+		}
+		if !c.frame.inStep && callee.decodes() {
+			s.targets(filled.address, func(r ref) {
+				if !r.lasting && !r.object.library {
+					s.add(r.object.content, ref{at: r.offset, object: s.libraryResult(c.site), lasting: true})
+				}
+			})
+		}
 	}
 }
 
@@ -209,5 +318,5 @@ func (s *solver) register(c call, role string) {
 	default:
 		role = fmt.Sprintf("a %s added at %s", role, c.written().op.At.short())
 	}
-	s.callValue(call{site: c.site, root: role}, value)
+	s.callValue(call{site: c.site, root: role, passing: passStep}, value)
 }

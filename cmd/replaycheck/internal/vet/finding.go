@@ -3,6 +3,7 @@ package vet
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"go/token"
 	"path/filepath"
@@ -19,6 +20,7 @@ const (
 	kindMachine    kind = "machine"
 	kindConcurrent kind = "concurrency"
 	kindWrite      kind = "outside-write"
+	kindLate       kind = "late-write"
 	kindFixed      kind = "fixed"
 	kindUnseen     kind = "unseen"
 	kindComment    kind = "comment"
@@ -62,13 +64,34 @@ func (f finding) text() string {
 	return f.Message + " (" + f.Trail + ")"
 }
 
-// check returns the findings in source order, and how many functions the game gives to a step.
-func check(ctx context.Context, packages []*summary) (findings []finding, roots int, err error) {
-	s := newSolver(packages)
-	if err := s.solve(ctx); err != nil {
-		return nil, 0, err
+// verdict is the outcome of a check.
+type verdict struct {
+	// findings are in source order.
+	findings []finding
+	// roots counts the functions that the game gives to a step.
+	roots int
+	depth depth
+}
+
+// check follows the packages as deeply as a limit on the facts allows.
+func check(ctx context.Context, packages []*summary, limit int) (verdict, error) {
+	for d := depthFull; ; d++ {
+		s := newSolver(packages, d, limit)
+		var all []finding
+		err := s.solve(ctx)
+		if err == nil {
+			all, err = s.findings(ctx)
+		}
+		if err == nil {
+			return verdict{unsilenced(all, packages), s.roots, d}, nil
+		}
+		if !errors.Is(err, errTooLarge) || d == depthSteps {
+			return verdict{}, err
+		}
 	}
-	all := s.findings()
+}
+
+func unsilenced(all []finding, packages []*summary) (findings []finding) {
 	silenced := map[position]int{}
 	for _, p := range packages {
 		all = append(all, p.BadComments...)
@@ -91,5 +114,5 @@ func check(ctx context.Context, packages []*summary) (findings []finding, roots 
 		}
 		seen[key] = true
 	}
-	return findings, s.roots, nil
+	return findings
 }

@@ -14,6 +14,8 @@ const (
 	maxFacts = 1_500_000
 )
 
+var errTooLarge = fmt.Errorf("the code is too large to follow (over %d facts); name only the packages that hold the game's rules", maxFacts)
+
 // ref says that the part of a value at some path may point into an object.
 type ref struct {
 	at     path
@@ -35,8 +37,8 @@ type node struct {
 
 // graph passes refs along until no node grows.
 type graph struct {
-	pending []func()
-	facts   int
+	pending      []func()
+	facts, limit int
 }
 
 func (g *graph) later(work func()) { g.pending = append(g.pending, work) }
@@ -46,8 +48,8 @@ func (g *graph) settle(ctx context.Context) error {
 		batch := g.pending
 		g.pending = nil
 		for _, work := range batch {
-			if g.facts > maxFacts {
-				return fmt.Errorf("the code is too large to follow (over %d pointer facts); name only the packages that hold the game's rules", maxFacts)
+			if g.facts > g.limit {
+				return errTooLarge
 			}
 			work()
 		}

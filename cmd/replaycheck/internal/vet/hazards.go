@@ -16,8 +16,8 @@ type scanner struct {
 	found   []finding
 }
 
-func (s *summarizer) hazards(body *ast.BlockStmt) []finding {
-	scan := &scanner{summarizer: s}
+func (l *lowerer) scan(body *ast.BlockStmt) {
+	scan := &scanner{summarizer: l.summarizer}
 	ast.PreorderStack(body, nil, func(node ast.Node, parents []ast.Node) bool {
 		scan.parents = parents
 		if _, nested := node.(*ast.FuncLit); nested {
@@ -25,11 +25,11 @@ func (s *summarizer) hazards(body *ast.BlockStmt) []finding {
 		}
 		scan.floats(node)
 		scan.concurrency(node)
-		scan.mapOrder(node)
 		scan.platform(node)
+		l.out.Arithmetic |= scan.genericArithmetic(node)
 		return scan.fixed(node)
 	})
-	return scan.found
+	l.out.Hazards = scan.found
 }
 
 func (s *scanner) report(node ast.Node, kind kind, message string) {
@@ -56,7 +56,7 @@ func (s *summarizer) conversion(node ast.Node) (operand ast.Expr, to types.Type)
 	return nil, nil
 }
 
-func (s *scanner) callee(node ast.Node) symbol {
+func (s *summarizer) callee(node ast.Node) symbol {
 	if call, ok := node.(*ast.CallExpr); ok {
 		if fn, ok := typeutil.Callee(s.info, call).(*types.Func); ok {
 			return symbolOf(fn)
@@ -74,8 +74,6 @@ func (s *scanner) floats(node ast.Node) {
 		arithmetic = n.Tok != token.ASSIGN && n.Tok != token.DEFINE && isFloat(s.info.TypeOf(n.Lhs[0]))
 	case *ast.IncDecStmt:
 		arithmetic = isFloat(s.info.TypeOf(n.X))
-	case *ast.Ident:
-		arithmetic = s.instantiatesWithFloat(n)
 	case *ast.CallExpr:
 		operand, to := s.conversion(n)
 		if operand == nil || s.isConstant(n) {
@@ -88,39 +86,13 @@ func (s *scanner) floats(node ast.Node) {
 		}
 	}
 	if arithmetic {
-		s.report(node, kindFloat, "float arithmetic rounds differently on each machine"+floatAdvice)
+		s.report(node, kindFloat, floatArithmetic)
 	}
 }
 
-// instantiatesWithFloat reports whether a generic function is given a float for a
-// numeric type parameter. Its own body cannot be blamed, since it serves integers too.
-func (s *scanner) instantiatesWithFloat(name *ast.Ident) bool {
-	fn, ok := s.info.Uses[name].(*types.Func)
-	arguments := s.info.Instances[name].TypeArgs
-	if !ok {
-		return false
-	}
-	for i := range min(arguments.Len(), fn.Signature().TypeParams().Len()) {
-		if isFloat(arguments.At(i)) && isBasic(fn.Signature().TypeParams().At(i), types.IsNumeric) {
-			return true
-		}
-	}
-	return false
-}
-
-// platform finds the constants and variables that describe the machine, which no call gives away.
 func (s *scanner) platform(node ast.Node) {
-	name, ok := node.(*ast.Ident)
-	if !ok {
-		return
-	}
-	object := s.info.Uses[name]
-	if object == nil || object.Pkg() == nil || object.Parent() != object.Pkg().Scope() {
-		return
-	}
-	switch object.Pkg().Path() + "." + object.Name() {
-	case "runtime.GOOS", "runtime.GOARCH", "strconv.IntSize", "math/bits.UintSize", "encoding/binary.NativeEndian", "os.Args":
-		s.report(name, kindMachine, object.Pkg().Name()+"."+object.Name()+" depends on this machine; pass settings in sim.Match, and use types of a fixed size")
+	if name := s.machineValue(node); name != "" {
+		s.report(node, kindMachine, name+machineAdvice)
 	}
 }
 

@@ -6,52 +6,87 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"strings"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 )
 
-// lowerer reduces one function to the ops that move pointers and functions.
+// lowerer reduces one function to the ops that move values.
 type lowerer struct {
 	*summarizer
-	out   *function
-	slots map[ssa.Value]slot
-	// at is the latest position seen, since not every instruction has one.
-	at position
+	out     *function
+	slots   map[ssa.Value]slot
+	scalars int
+	// at and pos are the latest position seen, since not every instruction has one.
+	at       position
+	pos      token.Pos
+	block    *ssa.BasicBlock
+	branches *branches
 }
 
 func (s *summarizer) lower(fn *ssa.Function) *function {
-	l := &lowerer{summarizer: s, out: &function{Symbol: s.refer(fn)}, slots: map[ssa.Value]slot{}}
+	l := &lowerer{summarizer: s, out: &function{Symbol: s.refer(fn)}, slots: map[ssa.Value]slot{}, block: fn.Blocks[0], branches: branchesOf(fn)}
 	wrapper := isWrapper(fn)
 	if !wrapper {
 		l.at = positionOf(s.fset, fn.Pos())
-	}
-	switch syntax := fn.Syntax().(type) {
-	case *ast.FuncDecl:
-		if !wrapper {
-			l.out.Title, l.out.Declared, l.out.Hazards = l.out.Symbol.String(), true, s.hazards(syntax.Body)
-		}
-	case *ast.FuncLit:
-		l.out.Title, l.out.Hazards = "func at "+positionOf(s.fset, syntax.Pos()).short(), s.hazards(syntax.Body)
-	case nil:
-		l.out.Declared = fn.Name() == "init" && !wrapper
+		l.readSyntax(fn)
 	}
 	l.out.Result = l.fresh()
 	for _, p := range fn.Params {
 		l.out.Params = append(l.out.Params, l.slot(p))
+		l.out.ParamTypes = append(l.out.ParamTypes, typeName(p.Type()))
 	}
 	for _, v := range fn.FreeVars {
 		l.out.Captured = append(l.out.Captured, l.slot(v))
 	}
-	for _, block := range fn.Blocks {
-		for _, instruction := range block.Instrs {
-			if pos := instruction.Pos(); pos.IsValid() && !wrapper {
-				l.at = positionOf(s.fset, cmp.Or(s.callStarts[pos], pos))
+	l.out.Blocks = l.branches.blocks()
+	for _, l.block = range fn.Blocks {
+		for _, instruction := range l.block.Instrs {
+			if pos := placeOf(instruction); pos.IsValid() && !wrapper {
+				l.pos, l.at = pos, positionOf(s.fset, cmp.Or(s.callStarts[pos], pos))
 			}
 			l.instruction(instruction)
 		}
 	}
+	l.offer(fn)
 	return l.out
+}
+
+func (l *lowerer) readSyntax(fn *ssa.Function) {
+	results := fn.Signature.Results()
+	l.out.Returns = results.Len() > 0 && !isError(results.At(0).Type())
+	switch syntax := fn.Syntax().(type) {
+	case *ast.FuncDecl:
+		l.out.Title, l.out.Declared = l.out.Symbol.String(), true
+		l.out.ReturnsGame = fn.Name() == "Game" && len(fn.Params) == 0 && l.out.Returns && typeName(results.At(0).Type()) == gameType
+		l.scan(syntax.Body)
+	case *ast.FuncLit:
+		l.out.Title = "func at " + l.at.short()
+		l.scan(syntax.Body)
+	case *ast.RangeStmt:
+		l.out.LoopBody = true
+	case nil:
+		if fn.Name() == "init" {
+			l.out.Declared = true
+			l.out.mapOrder = l.mapOrderOf(l.variables, nil)
+		}
+	}
+	if cursor, ok := l.cursors[fn.Syntax()]; ok {
+		l.out.mapOrder = l.mapOrderOf(slices.Collect(cursor.Children()), fn.Params)
+	}
+}
+
+// placeOf gives a load, which often has no position, that of its first use.
+func placeOf(instruction ssa.Instruction) token.Pos {
+	switch v := instruction.(type) {
+	case *ssa.Phi:
+		return token.NoPos
+	case *ssa.UnOp:
+		if users := *v.Referrers(); !v.Pos().IsValid() && len(users) > 0 {
+			return placeOf(users[0])
+		}
+	}
+	return instruction.Pos()
 }
 
 func (l *lowerer) fresh() slot {
@@ -59,20 +94,28 @@ func (l *lowerer) fresh() slot {
 	return slot(l.out.Slots)
 }
 
+func (l *lowerer) scalar() slot {
+	l.scalars++
+	return slot(-l.scalars)
+}
+
 func (l *lowerer) slot(v ssa.Value) slot {
-	if _, isConstant := v.(*ssa.Const); isConstant || !l.canPoint(v.Type()) {
-		return 0
+	if _, isConstant := v.(*ssa.Const); isConstant || v == nil {
+		return l.machineConstant(v)
 	}
 	if known, ok := l.slots[v]; ok {
 		return known
 	}
-	s := l.fresh()
+	s := l.scalar()
+	if l.canPoint(v.Type()) {
+		s = l.fresh()
+	}
 	l.slots[v] = s
 	switch v := v.(type) {
 	case *ssa.Global:
 		l.emit(op{Code: opGlobal, Dst: s, Callee: symbol{Package: v.Object().Pkg().Path(), Name: v.Name()}})
 	case *ssa.Function:
-		l.emit(op{Code: opClosure, Dst: s, Callee: l.refer(v)})
+		l.emit(op{Code: opClosure, Dst: s, Callee: l.refer(v), Numeric: numericOf(v)})
 	}
 	return s
 }
@@ -91,9 +134,11 @@ func (l *lowerer) emit(o op) {
 		if o.Dst == 0 || o.Src == 0 {
 			return
 		}
-	default:
-		o.At = l.at
 	}
+	if o.Code != opMove && o.Code != opAddress && o.Code != opMix {
+		o.At = cmp.Or(o.At, l.at)
+	}
+	o.Pos, o.Block = cmp.Or(o.Pos, l.pos), l.block.Index
 	l.out.Ops = append(l.out.Ops, o)
 }
 
@@ -101,9 +146,22 @@ func (l *lowerer) move(dst, src ssa.Value) {
 	l.emit(op{Code: opMove, Dst: l.slot(dst), Src: l.slot(src)})
 }
 
-func (l *lowerer) write(address slot, to path, value slot) {
-	l.emit(op{Code: opWrite, Dst: address})
-	l.emit(op{Code: opStore, Dst: address, To: to, Src: value})
+func (l *lowerer) mix(dst slot, from ...slot) {
+	if from = slices.DeleteFunc(from, func(s slot) bool { return s == 0 }); len(from) > 0 {
+		l.emit(op{Code: opMix, Dst: dst, Args: from})
+	}
+}
+
+func (l *lowerer) write(address ssa.Value, value slot, how access) {
+	l.emit(op{Code: opWrite, Dst: l.slot(address), access: how})
+	l.emit(op{Code: opStore, Dst: l.slot(address), Src: value, access: how})
+}
+
+// keys stands for which keys a map has.
+func (l *lowerer) keys(m ssa.Value, how access) slot {
+	keys := l.scalar()
+	l.emit(op{Code: opLoad, Dst: keys, Src: l.slot(m), From: mapKey, access: how})
+	return keys
 }
 
 func (l *lowerer) allocate(dst slot) { l.emit(op{Code: opNew, Dst: dst}) }
@@ -121,8 +179,23 @@ func (l *lowerer) instruction(instruction ssa.Instruction) {
 		l.emit(op{Code: opNew, Dst: l.slot(v), Text: variableName(v)})
 	case *ssa.MakeMap, *ssa.MakeSlice, *ssa.MakeChan:
 		l.allocate(l.slot(v.(ssa.Value)))
+		if made, ok := v.(*ssa.MakeSlice); ok {
+			l.mix(l.slot(made), l.slot(made.Len))
+		}
+	case *ssa.If:
+		l.out.Blocks[l.block.Index].Test = l.slot(v.Cond)
+	case *ssa.BinOp:
+		l.mix(l.slot(v), l.slot(v.X), l.slot(v.Y))
+		l.fusedFloats(v)
+	case *ssa.Next:
+		source := v.Iter.(*ssa.Range).X
+		if v.IsString {
+			l.mix(l.slot(v), l.slot(source))
+		} else {
+			l.mix(l.slot(v), l.keys(source, l.accessOf(source)))
+		}
 	case *ssa.MakeClosure:
-		l.emit(op{Code: opClosure, Dst: l.slot(v), Callee: l.refer(v.Fn.(*ssa.Function)), Args: l.slotsOf(v.Bindings)})
+		l.emit(op{Code: opClosure, Dst: l.slot(v), Callee: l.refer(v.Fn.(*ssa.Function)), Args: l.slotsOf(v.Bindings), Numeric: numericOf(v.Fn.(*ssa.Function))})
 	case *ssa.MakeInterface:
 		l.box(v, v.X)
 	case *ssa.TypeAssert:
@@ -137,44 +210,63 @@ func (l *lowerer) instruction(instruction ssa.Instruction) {
 		}
 		l.move(v, v.X)
 	case *ssa.ChangeInterface, *ssa.Convert, *ssa.MultiConvert, *ssa.SliceToArrayPointer, *ssa.Index, *ssa.IndexAddr:
-		l.move(v.(ssa.Value), *v.Operands(nil)[0])
+		operands := v.Operands(nil)
+		l.move(v.(ssa.Value), *operands[0])
+		if len(operands) > 1 {
+			l.mix(l.slot(v.(ssa.Value)), l.slot(*operands[1]))
+		}
+		if conversion, ok := v.(*ssa.Convert); ok && is[*types.Slice](conversion.X.Type()) {
+			l.mix(l.slot(conversion), l.elements(conversion.X))
+		} else if ok && is[*types.Slice](conversion.Type()) {
+			l.allocate(l.slot(conversion))
+		}
 	case *ssa.Slice:
 		if !isZero(v.Max) {
 			l.move(v, v.X)
 		}
+		l.mix(l.slot(v), l.slot(v.Low), l.slot(v.High))
 	case *ssa.Phi:
 		for _, edge := range v.Edges {
 			l.move(v, edge)
 		}
+		l.emit(op{Code: opPhi, Dst: l.slot(v), Args: l.slotsOf(l.branches.choosing(l.block)), Pos: v.Pos()})
 	case *ssa.Field:
 		l.emit(op{Code: opMove, Dst: l.slot(v), Src: l.slot(v.X), From: part(v.Field)})
 	case *ssa.Extract:
 		if next, ok := v.Tuple.(*ssa.Next); ok {
-			from := mapValue
-			if v.Index == 1 {
-				from = mapKey
+			l.mix(l.slot(v), l.slot(next))
+			if source := next.Iter.(*ssa.Range).X; !next.IsString && v.Index > 0 {
+				l.emit(op{Code: opLoad, Dst: l.slot(v), Src: l.slot(source), From: []path{mapKey, mapValue}[v.Index-1], access: l.accessOf(source)})
 			}
-			l.emit(op{Code: opLoad, Dst: l.slot(v), Src: l.slot(next.Iter.(*ssa.Range).X), From: from})
 		} else {
 			l.emit(op{Code: opMove, Dst: l.slot(v), Src: l.slot(v.Tuple), From: part(v.Index)})
 		}
 	case *ssa.FieldAddr:
 		l.emit(op{Code: opAddress, Dst: l.slot(v), Src: l.slot(v.X), From: part(v.Field)})
 	case *ssa.UnOp:
-		if (v.Op == token.MUL || v.Op == token.ARROW) && !isInitGuard(v.X) {
-			l.emit(op{Code: opLoad, Dst: l.slot(v), To: firstIf(v.CommaOk), Src: l.slot(v.X)})
+		if v.Op != token.MUL && v.Op != token.ARROW {
+			l.mix(l.slot(v), l.slot(v.X))
+		} else if !isInitGuard(v.X) {
+			l.emit(op{Code: opLoad, Dst: l.slot(v), To: firstIf(v.CommaOk), Src: l.slot(v.X), Receives: v.Op == token.ARROW, access: l.loadOf(v, v.X, nil)})
 		}
 	case *ssa.Lookup:
-		l.emit(op{Code: opLoad, Dst: l.slot(v), To: firstIf(v.CommaOk), Src: l.slot(v.X), From: mapValue})
+		l.emit(op{Code: opLoad, Dst: l.slot(v), To: firstIf(v.CommaOk), Src: l.slot(v.X), From: mapValue, access: l.loadOf(v, v.X, v.Index)})
+		l.mix(l.slot(v), l.slot(v.Index), l.keys(v.X, l.loadOf(v, v.X, v.Index)))
 	case *ssa.Store:
 		if !isInitGuard(v.Addr) {
-			l.write(l.slot(v.Addr), "", l.slot(v.Val))
+			l.write(v.Addr, l.slot(v.Val), l.storeOf(v.Addr, nil, v.Val))
 		}
 	case *ssa.MapUpdate:
-		l.write(l.slot(v.Map), mapValue, l.slot(v.Value))
-		l.emit(op{Code: opStore, Dst: l.slot(v.Map), To: mapKey, Src: l.slot(v.Key)})
+		how := l.storeOf(v.Map, v.Key, v.Value)
+		l.emit(op{Code: opWrite, Dst: l.slot(v.Map), Args: []slot{l.slot(v.Key)}, access: how})
+		l.emit(op{Code: opStore, Dst: l.slot(v.Map), To: mapValue, Src: l.slot(v.Value), access: how})
+		l.emit(op{Code: opStore, Dst: l.slot(v.Map), To: mapKey, Src: l.slot(v.Key), access: how})
 	case *ssa.Send:
 		l.emit(op{Code: opStore, Dst: l.slot(v.Chan), Src: l.slot(v.X)})
+	case *ssa.Select:
+		for _, state := range v.States {
+			l.mix(l.slot(v), l.elements(state.Chan))
+		}
 	case *ssa.Return:
 		for i, result := range v.Results {
 			o := op{Code: opMove, Dst: l.out.Result, Src: l.slot(result)}
@@ -182,6 +274,10 @@ func (l *lowerer) instruction(instruction ssa.Instruction) {
 				o.To = part(i)
 			}
 			l.emit(o)
+			// What comes with an error is not used.
+			if isError(result.Type()) || !fails(l.block) {
+				l.emit(op{Code: opReturn, Dst: o.Dst, To: o.To})
+			}
 		}
 	case ssa.CallInstruction:
 		l.call(v)
@@ -208,123 +304,8 @@ func variableName(v *ssa.Alloc) string {
 
 func (l *lowerer) box(dst, src ssa.Value) {
 	l.emit(op{Code: opBox, Dst: l.slot(dst), Src: l.slot(src), Text: typeName(src.Type()), Methods: methodsOf(src.Type())})
-}
-
-func (l *lowerer) call(instruction ssa.CallInstruction) {
-	call := instruction.Common()
-	o := op{Args: l.slotsOf(call.Args)}
-	o.Text, o.PassesText = firstString(call.Args)
-	if result := instruction.Value(); result != nil {
-		o.Dst = l.slot(result)
-	}
-	if call.IsInvoke() {
-		o.Code, o.Src, o.Callee = opInvoke, l.slot(call.Value), symbolOf(call.Method)
-		if isTypeParam(call.Value.Type()) {
-			o.Code = opGeneric
-		}
-		l.emit(o)
-		return
-	}
-	switch callee := call.Value.(type) {
-	case *ssa.Builtin:
-		l.builtin(callee.Name(), call.Args, o.Dst)
-		return
-	case *ssa.Function:
-		o.Code, o.Callee = opCall, l.refer(callee)
-		switch o.Callee.Package {
-		case "slices", "maps", "cmp":
-			l.collection(o, call)
-		}
-	default:
-		o.Code, o.Src = opCallValue, l.slot(callee)
-	}
-	l.emit(o)
-}
-
-func firstString(args []ssa.Value) (text string, isParameter bool) {
-	for _, arg := range args {
-		if c, ok := arg.(*ssa.Const); ok && c.Value != nil && c.Value.Kind() == constant.String {
-			return constant.StringVal(c.Value), false
-		}
-		if isBasic(arg.Type(), types.IsString) {
-			_, isParameter = arg.(*ssa.Parameter)
-			break
-		}
-	}
-	return "", isParameter
-}
-
-func (l *lowerer) builtin(name string, args []ssa.Value, dst slot) {
-	switch name {
-	case "append":
-		// Appending to s[:n] overwrites what s holds. Other appends touch only spare room.
-		if slice, ok := args[0].(*ssa.Slice); ok && slice.High != nil && slice.Max == nil {
-			l.emit(op{Code: opWrite, Dst: l.slot(slice)})
-		}
-		grown := l.fresh()
-		l.allocate(grown)
-		l.emit(op{Code: opMove, Dst: dst, Src: grown})
-		l.emit(op{Code: opMove, Dst: dst, Src: l.slot(args[0])})
-		for _, arg := range args {
-			l.emit(op{Code: opStore, Dst: grown, Src: l.elements(arg)})
-		}
-	case "copy":
-		l.write(l.slot(args[0]), "", l.elements(args[1]))
-	case "delete", "clear":
-		l.emit(op{Code: opWrite, Dst: l.slot(args[0])})
-	case "ssa:wrapnilchk":
-		l.emit(op{Code: opMove, Dst: dst, Src: l.slot(args[0])})
-	}
-}
-
-func (l *lowerer) elements(slice ssa.Value) slot {
-	elements := l.fresh()
-	l.emit(op{Code: opLoad, Dst: elements, Src: l.slot(slice)})
-	return elements
-}
-
-// collection stands in for the generic functions of slices, maps and cmp: the
-// elements of any argument may reach any callback, and the result.
-func (l *lowerer) collection(o op, call *ssa.CallCommon) {
-	pool := l.fresh()
-	for i, arg := range call.Args {
-		switch t, src := arg.Type(), o.Args[i]; {
-		case o.Callee.is("Concat"):
-			l.emit(op{Code: opLoad, Dst: pool, Src: l.elements(arg)})
-		case is[*types.Slice](t):
-			l.emit(op{Code: opLoad, Dst: pool, Src: src})
-		case is[*types.Map](t):
-			l.emit(op{Code: opLoad, Dst: pool, Src: src, From: mapKey})
-			if !o.Callee.is("Keys") {
-				l.emit(op{Code: opLoad, Dst: pool, Src: src, From: mapValue})
-			}
-		case strings.HasPrefix(typeName(t), "iter.Seq"):
-			yield := l.fresh()
-			l.emit(op{Code: opCollector, Dst: yield, Src: pool})
-			l.emit(op{Code: opCallValue, Src: src, Args: []slot{yield}})
-		case is[*types.Signature](t):
-			l.emit(op{Code: opCallValue, Src: src, Args: []slot{pool, pool}})
-		default:
-			l.emit(op{Code: opMove, Dst: pool, Src: src})
-		}
-	}
-	if o.Callee.is("Copy") {
-		l.emit(op{Code: opStore, Dst: o.Args[0], To: mapValue, Src: pool})
-	}
-	if o.Dst == 0 {
-		return
-	}
-	switch t := call.Signature().Results().At(0).Type(); {
-	case o.Callee.is("Or", "MinFunc", "MaxFunc"):
-		l.emit(op{Code: opMove, Dst: o.Dst, Src: pool})
-	case is[*types.Slice](t):
-		l.allocate(o.Dst)
-		l.emit(op{Code: opStore, Dst: o.Dst, Src: pool})
-	case is[*types.Map](t):
-		l.allocate(o.Dst)
-		l.emit(op{Code: opStore, Dst: o.Dst, To: mapKey, Src: pool})
-		l.emit(op{Code: opStore, Dst: o.Dst, To: mapValue, Src: pool})
-	default:
-		l.emit(op{Code: opIterator, Dst: o.Dst, Src: pool})
+	// Whoever gets the interface may call its methods.
+	if methods, ok := dst.Type().Underlying().(*types.Interface); ok && methods.NumMethods() > 0 {
+		l.emit(op{Code: opOffer, Src: l.slot(src), Text: typeName(src.Type())})
 	}
 }

@@ -1,20 +1,23 @@
 package vet
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-func (s *solver) findings() []finding {
+func (s *solver) findings(ctx context.Context) ([]finding, error) {
 	r := reporter{solver: s, blamed: map[blame]bool{}}
-	for _, f := range s.stepped {
-		for _, hazard := range f.fn.Hazards {
-			r.report(f, hazard)
+	for _, f := range s.ordered {
+		if f.inStep {
+			for _, hazard := range slices.Concat(f.fn.Hazards, f.genericHazards()) {
+				r.report(f, hazard)
+			}
 		}
 	}
 	for _, c := range s.calls {
-		if kind, message := c.callee.hazard(); kind != "" {
+		if kind, message := c.callee.hazard(); kind != "" && c.frame.inStep {
 			r.reportAt(c.site, kind, message)
 		}
 	}
@@ -24,7 +27,15 @@ func (s *solver) findings() []finding {
 			r.reportAt(w.site, kind, message)
 		}
 	}
-	return append(r.found, s.unseen()...)
+	s.setTimings()
+	disorder := r.followShuffles()
+	if s.depth < depthSteps {
+		if err := r.traceOrigins(ctx, disorder); err != nil {
+			return nil, err
+		}
+	}
+	r.unseen()
+	return r.found, nil
 }
 
 type reporter struct {
@@ -66,6 +77,9 @@ func (r *reporter) report(in *frame, f finding) {
 			r.found = append(r.found, finding{At: at, Kind: f.Kind, Message: moved, Trail: current.trail()})
 		}
 		for _, caller := range current.callers {
+			if !caller.frame.inStep {
+				continue
+			}
 			if r.borrowed[caller.frame.fn] {
 				queue = append(queue, caller.frame)
 			} else {
@@ -106,7 +120,7 @@ func (w write) outlived() *object {
 
 func (o *object) clarity() int {
 	switch {
-	case o.made == nil:
+	case o.made == nil || o.made.Code == opOffer:
 		return 0
 	case o.made.Code == opGlobal:
 		return 4
@@ -120,7 +134,7 @@ func (o *object) clarity() int {
 
 func (o *object) String() string {
 	switch {
-	case o.made == nil:
+	case o.made == nil || o.made.Code == opOffer:
 		return "a value passed in at definition"
 	case o.made.Code == opGlobal:
 		return "package variable " + o.made.Callee.String()
@@ -141,20 +155,33 @@ func (w write) describe(target *object) (kind, string) {
 	return kindWrite, message + ", which no rollback restores; keep it in a sim.Singleton or sim.Table, or in a variable of the system's own"
 }
 
-// unseen reports the registrations whose function could not be traced, so that none goes unchecked in silence.
-func (s *solver) unseen() []finding {
+// unseen reports the functions that could not be traced, so that none goes unchecked in silence.
+func (r *reporter) unseen() {
+	const advice = "so it is not checked; pass the function itself, or one kept in a variable, field, slice or map"
 	traced := map[*op]bool{}
-	for _, r := range s.registrations {
-		if slices.ContainsFunc(r.value.refs, func(to ref) bool { return to.object != s.returned }) {
-			traced[r.op] = true
+	for _, added := range r.registrations {
+		traced[added.op] = traced[added.op] || slices.ContainsFunc(added.value.refs, func(to ref) bool { return !to.object.library })
+	}
+	for _, added := range r.registrations {
+		if traced[added.op] && !slices.Contains(added.value.refs, ref{object: r.lost}) {
+			continue
+		}
+		// The fault of a wrapper's argument is at the wrapper's call.
+		at, value := added.site, added.op.Args[len(added.op.Args)-1]
+		for at.frame.caller != nil && at.frame.callers[0].passing == passArgs {
+			i := slices.Index(at.frame.fn.Params, value)
+			if i < 0 || i >= len(at.frame.via.Args) {
+				break
+			}
+			at, value = site{at.frame.caller, at.frame.via}, at.frame.via.Args[i]
+		}
+		if value != 0 {
+			r.found = append(r.found, finding{At: at.written().op.At, Kind: kindUnseen, Message: "cannot tell which function this " + added.role + " is, " + advice})
 		}
 	}
-	var all []finding
-	for _, r := range s.registrations {
-		if !traced[r.op] {
-			all = append(all, finding{At: r.written().op.At, Kind: kindUnseen,
-				Message: "cannot tell which function this " + r.role + " is, so it is not checked; pass the function itself, or one kept in a variable, field, slice or map"})
+	for _, at := range r.lostCalls {
+		if !r.borrowed[at.frame.fn] {
+			r.reportAt(at, kindUnseen, "cannot tell which function this calls, "+advice)
 		}
 	}
-	return all
 }

@@ -39,11 +39,11 @@ func runIn(ctx context.Context, dir string, patterns []string, stdout io.Writer)
 	if err != nil {
 		return false, err
 	}
-	findings, roots, err := check(ctx, summaries)
+	checked, err := check(ctx, summaries, maxFacts)
 	if err != nil {
 		return false, err
 	}
-	for _, f := range findings {
+	for _, f := range checked.findings {
 		if relative, err := filepath.Rel(dir, f.At.File); err == nil && filepath.IsLocal(relative) {
 			f.At.File = relative
 		}
@@ -51,11 +51,14 @@ func runIn(ctx context.Context, dir string, patterns []string, stdout io.Writer)
 			return true, err
 		}
 	}
-	if roots == 0 && len(findings) == 0 {
+	if checked.roots == 0 && len(checked.findings) == 0 {
 		return false, fmt.Errorf("found no system or set-up in %q, so nothing was checked; "+
 			"name the package that gives its functions to Game.System, or use ./... for all of them", strings.Join(patterns, " "))
 	}
-	return len(findings) > 0, nil
+	if skipped := checked.depth.skipped(); skipped != "" {
+		_, err = fmt.Fprintf(stdout, "note: %s; name only the packages that hold the game's rules\n", skipped)
+	}
+	return len(checked.findings) > 0, err
 }
 
 // load lists the packages first, so that only those whose code is followed get parsed.

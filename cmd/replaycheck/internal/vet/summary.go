@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/ssa"
 )
 
@@ -28,16 +29,29 @@ type function struct {
 	// Title names it in a trail. A wrapper that the compiler makes has none.
 	Title    string
 	Declared bool
+	// LoopBody marks the body of a range over an iterator, which the compiler makes a function of.
+	LoopBody bool
+	// Returns is set if it has a result other than an error, and ReturnsGame if it has the shape that replaycheck calls.
+	Returns, ReturnsGame bool
 	// Slots counts the values that can hold a pointer or a function.
 	Slots            int
 	Params, Captured []slot
-	Result           slot
-	Ops              []op
+	// ParamTypes holds the typeName of each parameter.
+	ParamTypes []string
+	Result     slot
+	Ops        []op
+	Blocks     []block
 	// Hazards are findings if a step runs the function.
 	Hazards []finding
+	// Arithmetic holds the type arguments with which its generic arithmetic is wrong.
+	Arithmetic numeric
+	mapOrder
 }
 
-// slot numbers a function's values from 1. Slot 0 stands for any that points to nothing.
+func (f *function) has(matches func(op) bool) bool { return slices.ContainsFunc(f.Ops, matches) }
+
+// slot numbers a function's values: from 1 up those that can hold a pointer or a
+// function, and from -1 down the others. Slot 0 stands for any constant.
 type slot int
 
 // path leads into a struct or tuple, as in "2/0/". The elements of an array share one.
@@ -51,23 +65,32 @@ const (
 type opcode uint8
 
 const (
-	opMove      opcode = iota // Dst.To = Src.From
-	opAddress                 // Dst = &Src.From
-	opLoad                    // Dst.To = (*Src).From
-	opStore                   // (*Dst).To = Src
-	opWrite                   // *Dst changes
-	opNew                     // Dst = new, described by Text
-	opGlobal                  // Dst = &Callee
-	opClosure                 // Dst = Callee, capturing Args
-	opBox                     // Dst = any(Src), of type Text, with Methods
-	opUnbox                   // Dst.To = Src.(Text)
-	opCall                    // Dst = Callee(Args)
-	opCallValue               // Dst = Src(Args)
-	opInvoke                  // Dst = Src.Callee(Args), on an interface
-	opGeneric                 // Dst = Src.Callee(Args), on a type parameter
-	opIterator                // Dst = an iterator that yields Src
-	opCollector               // Dst = a yield function that adds to Src
+	opMove        opcode = iota // Dst.To = Src.From
+	opAddress                   // Dst = &Src.From
+	opLoad                      // Dst.To = (*Src).From
+	opStore                     // (*Dst).To = Src
+	opWrite                     // (*Dst).To changes, at the key in Args
+	opNew                       // Dst = new, described by Text
+	opGlobal                    // Dst = &Callee
+	opClosure                   // Dst = Callee, capturing Args
+	opBox                       // Dst = any(Src), of type Text, with Methods
+	opUnbox                     // Dst.To = Src.(Text)
+	opCall                      // Dst = Callee(Args)
+	opCallValue                 // Dst = Src(Args)
+	opInvoke                    // Dst = Src.Callee(Args), on an interface
+	opGeneric                   // Dst = Src.Callee(Args), on a type parameter
+	opIterator                  // Dst = an iterator that yields Src
+	opCollector                 // Dst = a yield function that adds to Src
+	opGetter                    // Dst = a function that returns Src
+	opOffer                     // Src, of type Text, is handed to callers
+	opOfferResult               // opOffer, if no checked code calls the function
+	opMix                       // Dst is computed from Args
+	opPhi                       // Dst is one of several values, as the tests in Args decide
+	opReturn                    // Dst.To is returned if Block runs
+	opVaries                    // Dst differs between machines, for the reason in Kind and Text
 )
+
+func (c opcode) calls() bool { return opCall <= c && c <= opGeneric }
 
 type op struct {
 	Code     opcode
@@ -81,7 +104,22 @@ type op struct {
 	PassesText bool
 	Methods    []method
 	At         position
+	// Pos finds the op in the spans of its own function. That of a phi is its variable's.
+	Pos   token.Pos
+	Block int
+	Kind  kind
+	// Results are the parts of a call's result that can point, errors aside.
+	Results []path
+	// OnGame marks a call that is given a game or a world, and Async one in a go statement.
+	OnGame, Async bool
+	// Receives marks a load from a channel.
+	Receives bool
+	// Numeric describes the callee's type arguments.
+	Numeric numeric
+	access
 }
+
+func (o op) touchesGame() bool { return o.OnGame || o.Callee.makesGame() }
 
 // method is a member of a type's method set.
 type method struct {
@@ -91,7 +129,8 @@ type method struct {
 	// Generic marks the method of a type parameter.
 	Generic bool
 	// Route leads from a value to the receiver, through embedded fields.
-	Route []op
+	Route   []op
+	Numeric numeric
 }
 
 // summarizer holds what the functions of one package share while they are lowered.
@@ -107,20 +146,31 @@ type summarizer struct {
 	bare map[types.Object]bool
 	// callStarts maps a call's bracket, which is where SSA places it, to its start.
 	callStarts map[token.Pos]token.Pos
+	// cursors finds the syntax of each function, and variables holds that of the package's variables.
+	cursors   map[ast.Node]inspector.Cursor
+	variables []inspector.Cursor
+	// values holds what each variable or constant is declared as.
+	values map[types.Object]ast.Expr
+	// machineTypes holds the reason for each constant that markMachineConstants has marked.
+	machineTypes     map[types.Type]finding
+	machineConstants map[*types.Const]string
+	loops            map[*ast.RangeStmt]*loop
 }
 
 func summarize(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *types.Info) *summary {
 	s := &summarizer{
 		summary: &summary{Path: pkg.Path()}, fset: fset, info: info, pkg: pkg,
 		queued: map[*ssa.Function]bool{}, carries: map[types.Type]bool{}, bare: map[types.Object]bool{},
-		callStarts: map[token.Pos]token.Pos{},
+		callStarts: map[token.Pos]token.Pos{}, cursors: map[ast.Node]inspector.Cursor{}, values: map[types.Object]ast.Expr{},
+		machineTypes: map[types.Type]finding{}, machineConstants: map[*types.Const]string{}, loops: map[*ast.RangeStmt]*loop{},
 	}
+	s.index(files)
 	program := ssa.NewProgram(fset, 0)
 	for _, imported := range pkg.Imports() {
 		program.CreatePackage(imported, nil, nil, true)
 		s.Imports = append(s.Imports, imported.Path())
 	}
-	built := program.CreatePackage(pkg, files, info, false)
+	built := program.CreatePackage(pkg, files, s.markMachineConstants(files), false)
 	built.Build()
 
 	s.enqueue(built.Func("init"))
@@ -131,11 +181,6 @@ func summarize(fset *token.FileSet, pkg *types.Package, files []*ast.File, info 
 		s.readSilences(fset, file)
 		s.readBareConstants(file)
 		s.readTypeArguments(file)
-		for node := range ast.Preorder(file) {
-			if call, ok := node.(*ast.CallExpr); ok {
-				s.callStarts[call.Lparen] = call.Pos()
-			}
-		}
 		for _, decl := range file.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok {
 				s.enqueue(program.FuncValue(info.Defs[decl.Name].(*types.Func)))
@@ -147,6 +192,32 @@ func summarize(fset *token.FileSet, pkg *types.Package, files []*ast.File, info 
 		s.Functions = append(s.Functions, s.lower(s.queue[len(s.Functions)]))
 	}
 	return s.summary
+}
+
+func (s *summarizer) index(files []*ast.File) {
+	for cursor := range inspector.New(files).Root().Preorder() {
+		switch n := cursor.Node().(type) {
+		case *ast.CallExpr:
+			s.callStarts[n.Lparen] = n.Pos()
+		case *ast.FuncDecl, *ast.FuncLit:
+			s.cursors[n] = cursor
+		case *ast.AssignStmt:
+			for i, target := range n.Lhs {
+				if name, ok := target.(*ast.Ident); ok && s.info.Defs[name] != nil && len(n.Rhs) == len(n.Lhs) {
+					s.values[s.info.Defs[name]] = n.Rhs[i]
+				}
+			}
+		case *ast.ValueSpec:
+			if len(n.Values) == len(n.Names) {
+				for i, name := range n.Names {
+					s.values[s.info.Defs[name]] = n.Values[i]
+				}
+			}
+			if _, topLevel := cursor.Parent().Parent().Node().(*ast.File); topLevel && !s.inTest(n.Pos()) {
+				s.variables = append(s.variables, cursor)
+			}
+		}
+	}
 }
 
 // inTest keeps tests out, whose systems write to captured variables in order to be watched.
@@ -224,7 +295,7 @@ func methodsOf(t types.Type) []method {
 	for selection := range types.NewMethodSet(t).Methods() {
 		fn := selection.Obj().(*types.Func)
 		receiver := fn.Signature().Recv().Type()
-		m := method{Symbol: symbolOf(fn), Abstract: types.IsInterface(receiver), Generic: isTypeParam(t)}
+		m := method{Symbol: symbolOf(fn), Abstract: types.IsInterface(receiver), Generic: isTypeParam(t), Numeric: numericOfReceiver(receiver)}
 		current, indirect := pointee(t)
 		for _, index := range selection.Index()[:len(selection.Index())-1] {
 			field, isPointer := pointee(current.Underlying().(*types.Struct).Field(index).Type())

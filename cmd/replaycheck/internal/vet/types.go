@@ -62,6 +62,16 @@ func isBasic(t types.Type, info types.BasicInfo) bool {
 
 func isFloat(t types.Type) bool { return isBasic(t, types.IsFloat|types.IsComplex) }
 
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+func isGameHandle(t types.Type) bool {
+	switch typeName(t) {
+	case gameType, "*" + simPath + ".World", "*" + simPath + ".Rand", module + "/anim/puppet.Writer", "*" + module + "/anim/puppet.Stage":
+		return true
+	}
+	return false
+}
+
 func isNum(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
 	return ok && named.Obj().Name() == "Num" && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == fixedPath

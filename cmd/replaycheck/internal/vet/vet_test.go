@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,41 +39,55 @@ func goVet(t *testing.T, tool, dir string, patterns ...string) (string, error) {
 	return string(output), err
 }
 
-var findingLine = regexp.MustCompile(`(?m)(\w+\.go:\d+):\d+: (.*)$`)
+var findingLine = regexp.MustCompile(`(?m)([\w-]+)[/\\](\w+\.go:\d+):\d+: (.*)$`)
 
-// requireWanted compares the output with the "// want PATTERN" comments of testdata.
-func requireWanted(t *testing.T, output string) {
+// requireWanted compares the output with the "// want PATTERN" comments in those folders of testdata.
+func requireWanted(t *testing.T, output string, folders ...string) {
 	t.Helper()
-	files, err := filepath.Glob("testdata/*/*.go")
-	require.NoError(t, err)
 	wanted := map[string]string{}
-	for _, file := range files {
-		text, err := os.ReadFile(file)
+	for _, folder := range folders {
+		files, err := filepath.Glob(filepath.Join("testdata", folder, "*.go"))
 		require.NoError(t, err)
-		for i, line := range strings.Split(string(text), "\n") {
-			if _, pattern, ok := strings.Cut(line, "// want "); ok {
-				wanted[fmt.Sprintf("%s:%d", filepath.Base(file), i+1)] = strings.TrimSpace(pattern)
+		for _, file := range files {
+			text, err := os.ReadFile(file)
+			require.NoError(t, err)
+			for i, line := range strings.Split(string(text), "\n") {
+				if _, pattern, ok := strings.Cut(line, "// want "); ok {
+					wanted[fmt.Sprintf("%s/%s:%d", filepath.Base(filepath.Dir(file)), filepath.Base(file), i+1)] = strings.TrimSpace(pattern)
+				}
 			}
 		}
 	}
 	require.NotEmpty(t, wanted)
 	var wrong []string
 	for _, match := range findingLine.FindAllStringSubmatch(output, -1) {
-		if pattern, ok := wanted[match[1]]; !ok || !regexp.MustCompile(pattern).MatchString(match[2]) {
+		line := match[1] + "/" + match[2]
+		if pattern, ok := wanted[line]; !ok || !regexp.MustCompile(pattern).MatchString(match[3]) {
 			wrong = append(wrong, match[0])
 		}
-		delete(wanted, match[1])
+		delete(wanted, line)
 	}
-	assert.Empty(t, wrong, "unexpected findings")
-	assert.Empty(t, wanted, "missing findings")
+	assert.Empty(t, strings.Join(wrong, "\n"), "unexpected findings")
+	assert.Empty(t, slices.Sorted(maps.Keys(wanted)), "missing findings")
 }
 
 func TestRunFindsExactlyTheMarkedLines(t *testing.T) {
-	output, found, err := run(t, "testdata", "./game")
+	for pattern, folders := range map[string][]string{
+		"./game":      {"game", "middle", "lib"},
+		"./startup":   {"startup", "startup/*"},
+		"./menu/...":  {"menu", "menu/*"},
+		"./idioms":    {"idioms"},
+		"./order":     {"order"},
+		"./cases/...": {"cases/*"},
+	} {
+		t.Run(folders[0], func(t *testing.T) {
+			output, found, err := run(t, "testdata", pattern)
 
-	require.NoError(t, err)
-	assert.True(t, found)
-	requireWanted(t, output)
+			require.NoError(t, err)
+			assert.True(t, found)
+			requireWanted(t, output, folders...)
+		})
+	}
 }
 
 func TestGoVetAgreesWithRun(t *testing.T) {
@@ -82,9 +98,9 @@ func TestGoVetAgreesWithRun(t *testing.T) {
 	built, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", tool, "./testdata/tool").CombinedOutput()
 	require.NoError(t, err, string(built))
 
-	output, err := goVet(t, tool, "testdata", "./game", "./middle", "./lib")
+	output, err := goVet(t, tool, "testdata", "./game", "./middle", "./lib", "./startup", "./order", "./cases/...")
 	require.Error(t, err)
-	requireWanted(t, output)
+	requireWanted(t, output, "game", "middle", "lib", "startup", "startup/*", "order", "cases/*")
 	assert.Contains(t, output, "lib.go:8:16: write to package variable")
 
 	output, err = goVet(t, tool, "../../../..", "./testdata/brawl", "./examples/duel")
@@ -111,9 +127,29 @@ func TestEveryFaultyGameIsFlagged(t *testing.T) {
 }
 
 func TestSoundGamesAreSilent(t *testing.T) {
-	for _, game := range []string{"./examples/duel", "./testdata/brawl"} {
+	for _, game := range []string{"./examples/... ./cmd/game/...", "./testdata/brawl"} {
 		t.Run(game, func(t *testing.T) {
-			output, found, err := run(t, "../../../..", game)
+			output, found, err := run(t, "../../../..", strings.Fields(game)...)
+
+			require.NoError(t, err)
+			assert.False(t, found)
+			assert.Empty(t, output)
+		})
+	}
+}
+
+func TestTheFaultyCasesCanBeMended(t *testing.T) {
+	for name, mend := range map[string]*strings.Replacer{
+		"zone-unix":    strings.NewReplacer("0).Hour()", "0).UTC().Hour()"),
+		"startup-file": strings.NewReplacer("best := bestScore()", `best := bestScore(); g.Data("best", strconv.AppendInt(nil, best, 10))`),
+		"ui-setting":   strings.NewReplacer("func SetFastEffects(on bool) {", "func init() { on := true"),
+		"map-firstn":   strings.NewReplacer("taken < 2", "worth < 100"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			source, err := os.ReadFile(filepath.Join("testdata/cases", name, "game.go"))
+			require.NoError(t, err)
+
+			output, found, err := run(t, userModule(t, mend.Replace(string(source))), ".")
 
 			require.NoError(t, err)
 			assert.False(t, found)
@@ -193,6 +229,38 @@ func Define(g *sim.Game) {
 
 	require.NoError(t, err)
 	assert.Regexp(t, `^game.go:13:3: in errgroup.Group.Go at errgroup.go:\d+: .*\(in system "a"\)\n$`, output)
+}
+
+func TestAnotherModuleAtDefinition(t *testing.T) {
+	dir := userModule(t, `package game
+
+import (
+	"os"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/sameframe/sameframe/sim"
+	"github.com/vmihailenco/msgpack/v5"
+)
+
+func Define(g *sim.Game, builtIn []byte) {
+	var sound, faulty struct{ Spawns int }
+	text, _ := os.ReadFile("a")
+	msgpack.Unmarshal(text, &faulty)
+	msgpack.Unmarshal(builtIn, &sound)
+	parsed := txtar.Parse(builtIn)
+	loaded, _ := txtar.ParseFile("b")
+	g.System("a", func(w *sim.World) {
+		for range sound.Spawns + faulty.Spawns + len(parsed.Files) + len(loaded.Files) {
+			w.Spawn()
+		}
+	})
+}
+`)
+
+	output, _, err := run(t, dir, ".")
+
+	require.NoError(t, err)
+	assert.Regexp(t, `^game.go:13:13: os.ReadFile .*\ngame.go:17:15: in txtar.ParseFile at archive.go:\d+: os.ReadFile .*\n$`, output)
 }
 
 func TestCheckingNothingIsAnError(t *testing.T) {

@@ -1,0 +1,525 @@
+package vet
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+type span struct{ Start, End token.Pos }
+
+func spanOf(node ast.Node) span { return span{node.Pos(), node.End()} }
+
+func (s span) holds(pos token.Pos) bool { return s.Start <= pos && pos < s.End }
+
+// loop is what the text of a loop says about whether its order matters. The solver adds what its calls do.
+type loop struct {
+	// Span leaves out the ranged expression, which is computed once.
+	Span    span
+	Effects []effect
+	// Tangled is set if one turn can see or prevent what another does, so that every effect depends on the order.
+	Tangled bool
+	// Leaves is set if it can end early, and Fails if it can return an error.
+	Leaves, Fails bool
+	// Reads names the variables and fields that it reads.
+	Reads []string
+	// Owned has a bit for each argument of a call that differs on every turn.
+	Owned map[token.Pos]uint64
+	// Once holds the branches that only one turn takes.
+	Once []span
+}
+
+// effect is a statement that changes something outside its loop.
+type effect struct {
+	Span span
+	// Variable is where the changed variable is declared.
+	Variable token.Pos
+	Place    string
+	// Merge is empty if the order matters.
+	Merge merge
+	// Uses is what becomes of the slice that it appends to.
+	Uses []use
+}
+
+type loopReader struct {
+	*follower
+	out    *loop
+	cursor inspector.Cursor
+	// distinct holds the variables that differ on every turn, and own the pointers to what only one turn touches.
+	distinct, own map[types.Object]bool
+	// excused holds the mentions of a changed variable that are part of its update.
+	excused map[*ast.Ident]bool
+	changed map[types.Object]merge
+	exits   map[string]bool
+	// lasting is set by an effect that a turn can have without ending the loop.
+	lasting bool
+}
+
+func (f *follower) loopOf(c inspector.Cursor) *loop {
+	statement := c.Node().(*ast.RangeStmt)
+	if known := f.loops[statement]; known != nil {
+		return known
+	}
+	r := &loopReader{
+		follower: f, out: &loop{Span: spanOf(statement.Body), Owned: map[token.Pos]uint64{}}, cursor: c,
+		distinct: map[types.Object]bool{}, own: map[types.Object]bool{}, excused: map[*ast.Ident]bool{},
+		changed: map[types.Object]merge{}, exits: map[string]bool{},
+	}
+	if !isBlank(statement.Key) || !isBlank(statement.Value) {
+		r.read(statement)
+	} else {
+		// Turns that cannot be told apart have no order.
+		r.out.Span = span{}
+	}
+	f.loops[statement] = r.out
+	return r.out
+}
+
+func isBlank(e ast.Expr) bool {
+	name, ok := e.(*ast.Ident)
+	return e == nil || ok && name.Name == "_"
+}
+
+func (r *loopReader) read(statement *ast.RangeStmt) {
+	key, value := r.targetOf(statement.Key), r.targetOf(statement.Value)
+	switch callee := r.callee(statement.X); {
+	case is[*types.Slice](r.info.TypeOf(statement.X)):
+		r.out.Tangled = key.object != nil
+		r.distinct[value.object] = true
+	case callee.Package == "maps" && callee.is("Values"):
+		value = key
+	default:
+		r.distinct[key.object], r.distinct[value.object] = true, r.hasDistinctValues(statement.X)
+	}
+	r.own[value.object] = true
+	delete(r.distinct, nil)
+	delete(r.own, nil)
+	if statement.Tok == token.ASSIGN {
+		r.out.Tangled = true
+		r.add(statement, key, "")
+		r.add(statement, value, "")
+	}
+	r.statements(statement.Body.List, "")
+	r.out.Leaves = len(r.exits) > 0
+	r.out.Tangled = r.out.Tangled || len(r.exits) > 1 || r.out.Leaves && r.lasting
+	for c := range r.cursor.ChildAt(edge.RangeStmt_Body, -1).Preorder((*ast.Ident)(nil), (*ast.CallExpr)(nil)) {
+		if call, ok := c.Node().(*ast.CallExpr); ok {
+			r.noteOwned(call)
+		} else {
+			r.mention(c)
+		}
+	}
+}
+
+// hasDistinctValues recognizes a map literal that can be inverted.
+func (r *loopReader) hasDistinctValues(m ast.Expr) bool {
+	if declared := r.values[r.targetOf(m).object]; declared != nil {
+		m = declared
+	}
+	literal, ok := m.(*ast.CompositeLit)
+	if !ok || !is[*types.Map](r.info.TypeOf(m)) {
+		return false
+	}
+	seen := map[string]bool{}
+	for _, element := range literal.Elts {
+		if value := r.info.Types[element.(*ast.KeyValueExpr).Value].Value; value != nil {
+			seen[value.ExactString()] = true
+		}
+	}
+	return len(seen) == len(literal.Elts) && len(seen) > 0
+}
+
+// mention notes a read of a variable or field, unless only this turn can have changed it.
+func (r *loopReader) mention(c inspector.Cursor) {
+	name := c.Node().(*ast.Ident)
+	variable, ok := r.info.Uses[name].(*types.Var)
+	if !ok || r.excused[name] || c.ParentEdgeKind() == edge.KeyValueExpr_Key && variable.IsField() {
+		return
+	}
+	if c.ParentEdgeKind() == edge.SelectorExpr_Sel {
+		c = c.Parent()
+	}
+	for c.ParentEdgeKind() == edge.IndexExpr_X || c.ParentEdgeKind() == edge.StarExpr_X {
+		c = c.Parent()
+	}
+	e := c.Node().(ast.Expr)
+	how, changed := r.changed[variable]
+	if r.isLocal(r.rootOf(e)) && !r.shared(e) || r.isOwn(e) && (!changed || how == mergeOwn || variable.IsField() && isSelector(e)) {
+		return
+	}
+	r.reads(variable)
+	if t := r.info.TypeOf(e); t != nil && c.ParentEdgeKind() != edge.SelectorExpr_X && c.ParentEdgeKind() != edge.AssignStmt_Lhs {
+		if whole, ok := t.Underlying().(*types.Struct); ok {
+			for field := range whole.Fields() {
+				r.reads(field)
+			}
+		}
+	}
+}
+
+func isSelector(e ast.Expr) bool {
+	_, ok := e.(*ast.SelectorExpr)
+	return ok
+}
+
+func (r *loopReader) reads(variable *types.Var) {
+	r.out.Tangled = r.out.Tangled || r.changed[variable] != ""
+	if !slices.Contains(r.out.Reads, variable.Name()) {
+		r.out.Reads = append(r.out.Reads, variable.Name())
+	}
+}
+
+func (r *loopReader) noteOwned(call *ast.CallExpr) {
+	args := call.Args
+	if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && r.info.Selections[method] != nil && r.info.Selections[method].Kind() == types.MethodVal {
+		args = append([]ast.Expr{method.X}, args...)
+	}
+	for i, arg := range args {
+		if r.isDistinct(arg) || r.isOwn(arg) && !is[*types.Basic](r.info.TypeOf(arg)) {
+			r.out.Owned[call.Lparen] |= 1 << i
+		}
+	}
+}
+
+func (r *loopReader) isLocal(object types.Object) bool {
+	variable, ok := object.(*types.Var)
+	return ok && !variable.IsField() && variable.Pkg() == r.pkg && spanOf(r.cursor.Node()).holds(object.Pos())
+}
+
+// isDistinct reports whether an expression differs on every turn.
+func (r *loopReader) isDistinct(e ast.Expr) bool {
+	switch n := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return r.distinct[r.info.Uses[n]]
+	case *ast.BinaryExpr:
+		return (n.Op == token.ADD || n.Op == token.SUB) && (r.isDistinct(n.X) && r.isInvariant(n.Y) || r.isInvariant(n.X) && r.isDistinct(n.Y))
+	case *ast.CompositeLit:
+		return slices.ContainsFunc(n.Elts, r.isDistinct)
+	case *ast.KeyValueExpr:
+		return r.isDistinct(n.Value)
+	case *ast.CallExpr:
+		// Names, clips and states are looked up one to one.
+		return (r.info.Types[n.Fun].IsType() || r.callee(n).ours()) && len(n.Args) == 1 && r.isDistinct(n.Args[0])
+	}
+	return false
+}
+
+// isInvariant reports whether an expression is the same on every turn, as long as the loop is not tangled.
+func (r *loopReader) isInvariant(e ast.Node) bool {
+	for node := range ast.Preorder(e) {
+		if name, ok := node.(*ast.Ident); ok && r.isLocal(r.info.Uses[name]) {
+			return false
+		}
+	}
+	return true
+}
+
+// isOwn reports whether an expression leads to memory that only this turn touches.
+func (r *loopReader) isOwn(e ast.Expr) bool {
+	switch n := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return r.own[r.info.Uses[n]]
+	case *ast.IndexExpr:
+		return r.isDistinct(n.Index) || r.isOwn(n.X)
+	case *ast.SelectorExpr:
+		return r.isOwn(n.X)
+	case *ast.StarExpr:
+		return r.isOwn(n.X)
+	case *ast.UnaryExpr:
+		_, fresh := n.X.(*ast.CompositeLit)
+		return fresh || r.isOwn(n.X)
+	case *ast.CompositeLit:
+		return true
+	case *ast.CallExpr:
+		return r.builtin(n) == "make" || r.builtin(n) == "new" || slices.ContainsFunc(n.Args, r.isDistinct)
+	}
+	return false
+}
+
+// shared reports whether an expression goes through a pointer, a slice or a map.
+func (r *loopReader) shared(e ast.Expr) bool {
+	switch n := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return false
+	case *ast.IndexExpr:
+		return !is[*types.Array](r.info.TypeOf(n.X)) || r.shared(n.X)
+	case *ast.SelectorExpr:
+		return r.info.Selections[n] == nil || r.info.Selections[n].Indirect() || r.shared(n.X)
+	}
+	return true
+}
+
+func (r *loopReader) rootOf(e ast.Expr) types.Object {
+	switch n := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return r.info.ObjectOf(n)
+	case *ast.IndexExpr:
+		return r.rootOf(n.X)
+	case *ast.SelectorExpr:
+		return r.rootOf(n.X)
+	}
+	return nil
+}
+
+// statements reads a block. Where forced is set, it is how each assignment merges.
+func (r *loopReader) statements(list []ast.Stmt, forced merge) {
+	lasting, before := r.lasting, len(r.out.Effects)
+	for i, statement := range list {
+		if test := skipTest(statement); test != nil && forced == "" && len(list) > i+1 {
+			forced = r.keepsBest(test, list[i+1:])
+		}
+		r.statement(statement, forced)
+	}
+	// In "found = true; break" it does not matter which turn gets there.
+	if len(list) > 0 && r.leaves(list[len(list)-1]) && !slices.ContainsFunc(r.out.Effects[before:], func(e effect) bool { return e.Merge == "" || e.Merge[0] != '=' && e.Merge != mergeOnce }) {
+		r.lasting = lasting
+	}
+}
+
+func (r *loopReader) statement(statement ast.Stmt, forced merge) {
+	switch n := statement.(type) {
+	case nil, *ast.EmptyStmt, *ast.DeclStmt:
+	case *ast.BlockStmt:
+		r.statements(n.List, forced)
+	case *ast.CaseClause:
+		r.statements(n.Body, forced)
+	case *ast.LabeledStmt:
+		r.statement(n.Stmt, forced)
+	case *ast.IfStmt:
+		r.branch(n, forced)
+	case *ast.SwitchStmt:
+		r.statements([]ast.Stmt{n.Init, n.Body}, forced)
+	case *ast.TypeSwitchStmt:
+		r.statements([]ast.Stmt{n.Init, n.Body}, forced)
+	case *ast.ForStmt:
+		r.statements([]ast.Stmt{n.Init, n.Post, n.Body}, forced)
+	case *ast.RangeStmt:
+		r.own[r.targetOf(n.Value).object] = n.Value != nil && r.isOwn(n.X)
+		r.statement(n.Body, forced)
+	case *ast.ExprStmt:
+		r.builtinEffect(n)
+	case *ast.IncDecStmt:
+		r.change(n, n.X, mergeOf(token.ADD, r.info.TypeOf(n.X)), forced)
+	case *ast.AssignStmt:
+		for i := range n.Lhs {
+			r.assign(n, i, forced)
+		}
+	case *ast.BranchStmt, *ast.ReturnStmt:
+		r.exit(n, forced)
+	default:
+		r.add(n, target{}, "")
+	}
+}
+
+func (r *loopReader) builtinEffect(statement *ast.ExprStmt) {
+	switch name := r.builtin(statement.X); name {
+	case "delete", "clear", "copy":
+		args := ast.Unparen(statement.X).(*ast.CallExpr).Args
+		how := mergeDelete
+		switch {
+		case r.isOwn(args[0]), name == "delete" && r.isDistinct(args[1]):
+			how = mergeOwn
+		case name == "copy", same(args[0], r.cursor.Node().(*ast.RangeStmt).X):
+			how = ""
+		}
+		r.add(statement, r.targetOf(args[0]), how)
+	}
+}
+
+func (r *loopReader) leaves(statement ast.Stmt) bool {
+	branch, ok := statement.(*ast.BranchStmt)
+	if !ok {
+		_, returns := statement.(*ast.ReturnStmt)
+		return returns
+	}
+	if branch.Label != nil {
+		label := r.info.Uses[branch.Label].Pos()
+		ours := r.cursor.ParentEdgeKind() == edge.LabeledStmt_Stmt && r.cursor.Parent().Node().Pos() == label
+		return !r.out.Span.holds(label) && (!ours || branch.Tok != token.CONTINUE)
+	}
+	c, _ := r.cursor.FindNode(branch)
+	broken, _ := innermost(c, (*ast.ForStmt)(nil), (*ast.RangeStmt)(nil), (*ast.SwitchStmt)(nil), (*ast.TypeSwitchStmt)(nil), (*ast.SelectStmt)(nil))
+	return branch.Tok == token.BREAK && broken == r.cursor
+}
+
+func (r *loopReader) exit(statement ast.Stmt, forced merge) {
+	if !r.leaves(statement) {
+		return
+	}
+	way := ""
+	switch n := statement.(type) {
+	case *ast.BranchStmt:
+		way = n.Tok.String() + " " + n.Label.String()
+	case *ast.ReturnStmt:
+		if len(n.Results) > 0 && r.isFailure(n.Results[len(n.Results)-1]) {
+			r.out.Fails = true
+			return
+		}
+		for _, result := range n.Results {
+			way += types.ExprString(result) + ","
+		}
+		if forced != mergeOnce && !r.isInvariant(n) {
+			r.add(n, target{}, "")
+		} else {
+			r.out.Effects = append(r.out.Effects, effect{Span: spanOf(n), Merge: mergeOnce})
+		}
+	}
+	r.exits[way] = true
+}
+
+func (r *loopReader) isFailure(result ast.Expr) bool {
+	t := r.info.TypeOf(result)
+	return t != nil && isError(t) && !r.info.Types[result].IsNil()
+}
+
+func (r *loopReader) assign(statement *ast.AssignStmt, i int, forced merge) {
+	to, from := statement.Lhs[i], ast.Unparen(statement.Rhs[min(i, len(statement.Rhs)-1)])
+	if isBlank(to) {
+		// Only a call can make such a statement worth writing, so anything else is not understood.
+		if _, plain := from.(*ast.Ident); plain {
+			r.add(statement, target{}, "")
+		}
+		return
+	}
+	if name, ok := to.(*ast.Ident); ok && r.isLocal(r.info.ObjectOf(name)) {
+		variable, declares := r.info.ObjectOf(name), r.info.Defs[name] != nil
+		r.distinct[variable] = r.isDistinct(from) && (declares || r.distinct[variable]) && i < len(statement.Rhs)
+		r.own[variable] = (r.isOwn(from) || r.builtin(from) == "append") && (declares || r.own[variable])
+		return
+	}
+	if statement.Tok != token.ASSIGN {
+		r.change(statement, to, mergeOf(operatorOf(statement.Tok), r.info.TypeOf(to)), forced)
+		return
+	}
+	r.change(statement, to, r.mergeOfValue(to, from), forced)
+}
+
+// mergeOfValue says how "to = from" merges.
+func (r *loopReader) mergeOfValue(to, from ast.Expr) merge {
+	var how merge
+	var operands []ast.Expr
+	switch n := from.(type) {
+	case *ast.BinaryExpr:
+		how, operands = mergeOf(n.Op, r.info.TypeOf(n)), []ast.Expr{n.X, n.Y}
+		if n.Op == token.SUB || n.Op == token.AND_NOT {
+			operands = operands[:1]
+		}
+		// In x + a + b the old value is at the far left.
+		for left, ok := n.X.(*ast.BinaryExpr); ok && mergeOf(left.Op, r.info.TypeOf(n)) == how; left, ok = left.X.(*ast.BinaryExpr) {
+			operands[0] = left.X
+		}
+	case *ast.CallExpr:
+		switch name, callee := r.builtin(n), r.callee(n); {
+		case name == "min", name == "max":
+			how, operands = merge(name), n.Args
+		case name == "append":
+			how, operands = mergeAppend, n.Args[:1]
+		case callee.Package == fixedPath && callee.Receiver == "Vec" && callee.is("Add", "Sub"):
+			if method, ok := n.Fun.(*ast.SelectorExpr); ok {
+				how, operands = "+", []ast.Expr{method.X}
+			}
+		}
+	}
+	if i := slices.IndexFunc(operands, func(e ast.Expr) bool { return same(e, to) }); i >= 0 && how != "" {
+		r.excuse(operands[i])
+		return how
+	}
+	if r.isInvariant(from) && (r.isConstant(from) || !hasCall(from)) {
+		return merge("=" + types.ExprString(from))
+	}
+	return ""
+}
+
+func hasCall(e ast.Expr) bool {
+	for node := range ast.Preorder(e) {
+		if _, ok := node.(*ast.CallExpr); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// excuse covers the first mention of the variable or field that an expression is part of.
+func (r *loopReader) excuse(e ast.Expr) {
+	object := r.targetOf(e).object
+	for node := range ast.Preorder(e) {
+		if name, ok := node.(*ast.Ident); ok && object != nil && r.info.Uses[name] == object {
+			r.excused[name] = true
+			return
+		}
+	}
+}
+
+func (r *loopReader) change(statement ast.Stmt, to ast.Expr, how, forced merge) {
+	if root := r.rootOf(to); root != nil && r.isLocal(root) && !r.shared(to) {
+		return
+	}
+	changed, ranged := r.targetOf(to), r.cursor.Node().(*ast.RangeStmt)
+	index, indexed := changed.expr.(*ast.IndexExpr)
+	switch {
+	case indexed && same(index.X, ranged.X) && (ranged.Key == nil || !same(index.Index, ranged.Key)):
+		// The loop may or may not come to an entry that it adds.
+		r.out.Tangled = true
+	case r.isOwn(to):
+		how = mergeOwn
+	case forced != "":
+		how = forced
+	case indexed && r.isCursor(statement, index):
+		r.excuse(index.Index)
+		how, changed = mergeAppend, r.targetOf(index.X)
+	}
+	r.add(statement, changed, how)
+}
+
+// isCursor recognizes "s[i] = x" followed by "i++", which is an append.
+func (r *loopReader) isCursor(statement ast.Stmt, index *ast.IndexExpr) bool {
+	c, _ := r.cursor.FindNode(statement)
+	next, ok := c.NextSibling()
+	if !ok || is[*types.Map](r.info.TypeOf(index.X)) {
+		return false
+	}
+	step, ok := next.Node().(*ast.IncDecStmt)
+	return ok && same(step.X, index.Index)
+}
+
+func (r *loopReader) add(statement ast.Stmt, changed target, how merge) {
+	e := effect{Span: spanOf(statement), Merge: how}
+	if changed.object != nil {
+		r.excuse(changed.expr)
+		e.Place = changed.object.Name()
+		if root := r.rootOf(changed.expr); root != nil && !r.shared(changed.expr) {
+			e.Variable = root.Pos()
+		}
+		if known, ok := r.changed[changed.object]; ok && known != how {
+			r.out.Tangled = true
+		}
+		r.changed[changed.object] = how
+	}
+	if how == mergeAppend {
+		collected := &follower{summarizer: r.summarizer, steps: r.steps, keyField: r.keyFieldIn(statement)}
+		e.Uses = collected.usesAfter(r.cursor, r.cursor.Node().End(), changed)
+	}
+	r.lasting = true
+	r.out.Effects = append(r.out.Effects, e)
+}
+
+// keyFieldIn finds the field that is given the key, in a struct that a statement builds.
+func (r *loopReader) keyFieldIn(statement ast.Stmt) string {
+	for node := range ast.Preorder(statement) {
+		literal, ok := node.(*ast.CompositeLit)
+		if !ok {
+			continue
+		}
+		if i := slices.IndexFunc(literal.Elts, r.isDistinct); i >= 0 && is[*types.Struct](r.info.TypeOf(literal)) {
+			if named, ok := literal.Elts[i].(*ast.KeyValueExpr); ok {
+				return types.ExprString(named.Key)
+			}
+			return fieldName(r.info.TypeOf(literal), i)
+		}
+	}
+	return ""
+}
