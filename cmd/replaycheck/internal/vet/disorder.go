@@ -18,13 +18,13 @@ type shuffleAt struct {
 func (r *reporter) followShuffles() disorder {
 	marks, sorters := disorder{}, map[string][]*frame{}
 	for _, f := range r.ordered {
-		for _, place := range f.fn.Sorts {
+		for _, place := range f.fn.Order.Sorts {
 			sorters[place] = append(sorters[place], f)
 		}
 	}
 	for _, f := range r.ordered {
-		for i := range f.fn.Shuffles {
-			origin := shuffleAt{f, &f.fn.Shuffles[i]}
+		for i := range f.fn.Order.Shuffles {
+			origin := shuffleAt{f, &f.fn.Order.Shuffles[i]}
 			if !f.runs() {
 				break
 			}
@@ -150,7 +150,7 @@ func (o *orderer) pass(f *frame, u use, source []site) (sorted bool) {
 	sorted = len(links) > 0
 	for _, l := range links {
 		key := argument{l.callee, u.Index}
-		uses, known := l.callee.fn.ParamUses[u.Index]
+		uses, known := l.callee.fn.Order.ParamUses[u.Index]
 		if !known || l.passing > passEmbedded {
 			uses = exposed()
 		}
@@ -173,7 +173,7 @@ func (o *orderer) giveBack(f *frame) {
 	o.returned[f] = true
 	for _, l := range f.callers {
 		caller := l.frame.written()
-		uses, known := caller.fn.ResultUses[l.op.Pos]
+		uses, known := caller.fn.Order.ResultUses[l.op.Pos]
 		switch {
 		case caller.fn.Title == "" && !caller.fn.Declared:
 			uses = []use{{Kind: useReturned}}
@@ -203,7 +203,7 @@ func (o *orderer) loop(f *frame, l *loop) {
 		}
 	}
 	for _, w := range calls.writes {
-		if (tangled || w.merge == "" || w.merge == mergeAppend && (o.inStep || !o.sortedElsewhere(w.frame, w.op.Place))) && !trusted {
+		if (tangled || w.merge == "" || w.merge == mergeAppend && (o.inStep || !o.sortedElsewhere(w.frame, w.op.Access.Place))) && !trusted {
 			o.marked = append(o.marked, w.site)
 		}
 	}
@@ -229,12 +229,12 @@ func (c loopCalls) tangles(l *loop) bool {
 		merges[e.Place] = e.Merge
 	}
 	for _, w := range c.writes {
-		known, seen := merges[w.op.Place]
-		if l.Leaves || w.merge != "" && w.op.Place != "" && (c.reads[w.op.Place] || seen && known != w.merge ||
-			w.merge != mergeOwn && slices.Contains(l.Reads, w.op.Place)) {
+		known, seen := merges[w.op.Access.Place]
+		if l.Leaves || w.merge != "" && w.op.Access.Place != "" && (c.reads[w.op.Access.Place] || seen && known != w.merge ||
+			w.merge != mergeOwn && slices.Contains(l.Reads, w.op.Access.Place)) {
 			return true
 		}
-		merges[w.op.Place] = w.merge
+		merges[w.op.Access.Place] = w.merge
 	}
 	return false
 }
@@ -279,17 +279,17 @@ func (o *orderer) callsIn(f *frame, l *loop) loopCalls {
 	for _, callee := range callees {
 		for i := range callee.fn.Ops {
 			at := site{callee, &callee.fn.Ops[i]}
-			own := slices.ContainsFunc(at.op.Selectors, func(s slot) bool { return callee.fn.isOwned(s, owned[callee]) })
+			own := slices.ContainsFunc(at.op.Access.Selectors, func(s slot) bool { return callee.fn.isOwned(s, owned[callee]) })
 			switch {
 			case at.op.Code.calls():
 				calls = append(calls, at)
-			case at.op.Code == opLoad && !own && at.op.Merge == "" && lasts(callee.node(at.op.Src)):
-				c.reads[at.op.Place] = true
+			case at.op.Code == opLoad && !own && at.op.Access.Merge == "" && lasts(callee.node(at.op.Src)):
+				c.reads[at.op.Access.Place] = true
 			case at.op.Code != opWrite || !lasts(callee.node(at.op.Dst)):
 			case own:
 				c.writes = append(c.writes, loopWrite{at, mergeOwn})
 			default:
-				c.writes = append(c.writes, loopWrite{at, at.op.Merge})
+				c.writes = append(c.writes, loopWrite{at, at.op.Access.Merge})
 			}
 		}
 	}

@@ -84,7 +84,7 @@ func (r *loopReader) addsOnce(n *ast.IfStmt) bool {
 		if r.callee(test) != (symbol{Package: "slices", Name: "Contains"}) {
 			return false
 		}
-		member = test.Args[1]
+		member = test.Args[len(test.Args)-1]
 	default:
 		return false
 	}
@@ -93,7 +93,7 @@ func (r *loopReader) addsOnce(n *ast.IfStmt) bool {
 		if !ok || len(assignment.Lhs) != 1 {
 			return false
 		}
-		call, _ := assignment.Rhs[0].(*ast.CallExpr)
+		call, _ := ast.Unparen(assignment.Rhs[0]).(*ast.CallExpr)
 		appends := r.builtin(assignment.Rhs[0]) == "append" && len(call.Args) == 2 && same(call.Args[1], member)
 		if !appends && (!same(assignment.Lhs[0], not.X) || !r.isConstant(assignment.Rhs[0])) {
 			return false

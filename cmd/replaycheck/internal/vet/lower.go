@@ -68,11 +68,11 @@ func (l *lowerer) readSyntax(fn *ssa.Function) {
 	case nil:
 		if fn.Name() == "init" {
 			l.out.Declared = true
-			l.out.mapOrder = l.mapOrderOf(l.variables, nil)
+			l.out.Order = l.mapOrderOf(l.variables, nil)
 		}
 	}
 	if cursor, ok := l.cursors[fn.Syntax()]; ok {
-		l.out.mapOrder = l.mapOrderOf(slices.Collect(cursor.Children()), fn.Params)
+		l.out.Order = l.mapOrderOf(slices.Collect(cursor.Children()), fn.Params)
 	}
 }
 
@@ -153,14 +153,14 @@ func (l *lowerer) mix(dst slot, from ...slot) {
 }
 
 func (l *lowerer) write(address ssa.Value, value slot, how access) {
-	l.emit(op{Code: opWrite, Dst: l.slot(address), access: how})
-	l.emit(op{Code: opStore, Dst: l.slot(address), Src: value, access: how})
+	l.emit(op{Code: opWrite, Dst: l.slot(address), Access: how})
+	l.emit(op{Code: opStore, Dst: l.slot(address), Src: value, Access: how})
 }
 
 // keys stands for which keys a map has.
 func (l *lowerer) keys(m ssa.Value, how access) slot {
 	keys := l.scalar()
-	l.emit(op{Code: opLoad, Dst: keys, Src: l.slot(m), From: mapKey, access: how})
+	l.emit(op{Code: opLoad, Dst: keys, Src: l.slot(m), From: mapKey, Access: how})
 	return keys
 }
 
@@ -236,7 +236,7 @@ func (l *lowerer) instruction(instruction ssa.Instruction) {
 		if next, ok := v.Tuple.(*ssa.Next); ok {
 			l.mix(l.slot(v), l.slot(next))
 			if source := next.Iter.(*ssa.Range).X; !next.IsString && v.Index > 0 {
-				l.emit(op{Code: opLoad, Dst: l.slot(v), Src: l.slot(source), From: []path{mapKey, mapValue}[v.Index-1], access: l.accessOf(source)})
+				l.emit(op{Code: opLoad, Dst: l.slot(v), Src: l.slot(source), From: []path{mapKey, mapValue}[v.Index-1], Access: l.accessOf(source)})
 			}
 		} else {
 			l.emit(op{Code: opMove, Dst: l.slot(v), Src: l.slot(v.Tuple), From: part(v.Index)})
@@ -247,10 +247,10 @@ func (l *lowerer) instruction(instruction ssa.Instruction) {
 		if v.Op != token.MUL && v.Op != token.ARROW {
 			l.mix(l.slot(v), l.slot(v.X))
 		} else if !isInitGuard(v.X) {
-			l.emit(op{Code: opLoad, Dst: l.slot(v), To: firstIf(v.CommaOk), Src: l.slot(v.X), Receives: v.Op == token.ARROW, access: l.loadOf(v, v.X, nil)})
+			l.emit(op{Code: opLoad, Dst: l.slot(v), To: firstIf(v.CommaOk), Src: l.slot(v.X), Receives: v.Op == token.ARROW, Access: l.loadOf(v, v.X, nil)})
 		}
 	case *ssa.Lookup:
-		l.emit(op{Code: opLoad, Dst: l.slot(v), To: firstIf(v.CommaOk), Src: l.slot(v.X), From: mapValue, access: l.loadOf(v, v.X, v.Index)})
+		l.emit(op{Code: opLoad, Dst: l.slot(v), To: firstIf(v.CommaOk), Src: l.slot(v.X), From: mapValue, Access: l.loadOf(v, v.X, v.Index)})
 		l.mix(l.slot(v), l.slot(v.Index), l.keys(v.X, l.loadOf(v, v.X, v.Index)))
 	case *ssa.Store:
 		if !isInitGuard(v.Addr) {
@@ -258,9 +258,9 @@ func (l *lowerer) instruction(instruction ssa.Instruction) {
 		}
 	case *ssa.MapUpdate:
 		how := l.storeOf(v.Map, v.Key, v.Value)
-		l.emit(op{Code: opWrite, Dst: l.slot(v.Map), Args: []slot{l.slot(v.Key)}, access: how})
-		l.emit(op{Code: opStore, Dst: l.slot(v.Map), To: mapValue, Src: l.slot(v.Value), access: how})
-		l.emit(op{Code: opStore, Dst: l.slot(v.Map), To: mapKey, Src: l.slot(v.Key), access: how})
+		l.emit(op{Code: opWrite, Dst: l.slot(v.Map), Args: []slot{l.slot(v.Key)}, Access: how})
+		l.emit(op{Code: opStore, Dst: l.slot(v.Map), To: mapValue, Src: l.slot(v.Value), Access: how})
+		l.emit(op{Code: opStore, Dst: l.slot(v.Map), To: mapKey, Src: l.slot(v.Key), Access: how})
 	case *ssa.Send:
 		l.emit(op{Code: opStore, Dst: l.slot(v.Chan), Src: l.slot(v.X)})
 	case *ssa.Select:

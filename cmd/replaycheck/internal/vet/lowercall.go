@@ -92,7 +92,7 @@ func (l *lowerer) standIn(o *op, call *ssa.CallCommon) bool {
 func (l *lowerer) appendTo(dst slot, base ssa.Value) {
 	// Appending to s[:n] overwrites what s holds. Other appends touch only spare room.
 	if slice, ok := base.(*ssa.Slice); ok && slice.High != nil && slice.Max == nil {
-		l.emit(op{Code: opWrite, Dst: l.slot(slice), access: l.accessOf(slice)})
+		l.emit(op{Code: opWrite, Dst: l.slot(slice), Access: l.accessOf(slice)})
 	}
 	l.emit(op{Code: opMove, Dst: dst, Src: l.slot(base)})
 }
@@ -127,7 +127,7 @@ func (l *lowerer) builtin(name string, args []ssa.Value, dst slot) {
 	case "delete", "clear":
 		how := l.accessOf(args[0])
 		how.Merge = mergeDelete
-		l.emit(op{Code: opWrite, Dst: l.slot(args[0]), Args: l.slotsOf(args[1:]), access: how})
+		l.emit(op{Code: opWrite, Dst: l.slot(args[0]), Args: l.slotsOf(args[1:]), Access: how})
 	case "ssa:wrapnilchk":
 		l.emit(op{Code: opMove, Dst: dst, Src: l.slot(args[0])})
 	default:

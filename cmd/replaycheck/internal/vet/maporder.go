@@ -85,7 +85,7 @@ func (s *summarizer) mapOrderOf(roots []inspector.Cursor, params []*ssa.Paramete
 		})
 	}
 	for i, param := range params {
-		if isSequence(param.Type()) && param.Object() != nil {
+		if isSequence(param.Type()) {
 			name := ast.NewIdent(param.Name())
 			m.ParamUses[i] = (&follower{summarizer: s}).usesAfter(roots[len(roots)-1], token.NoPos, target{name, param.Object()})
 		}

@@ -45,7 +45,7 @@ type function struct {
 	Hazards []finding
 	// Arithmetic holds the type arguments with which its generic arithmetic is wrong.
 	Arithmetic numeric
-	mapOrder
+	Order      mapOrder
 }
 
 func (f *function) has(matches func(op) bool) bool { return slices.ContainsFunc(f.Ops, matches) }
@@ -116,7 +116,7 @@ type op struct {
 	Receives bool
 	// Numeric describes the callee's type arguments.
 	Numeric numeric
-	access
+	Access  access
 }
 
 func (o op) touchesGame() bool { return o.OnGame || o.Callee.makesGame() }

@@ -241,7 +241,7 @@ func (t *tracer) traceLoad(q trace, at site, rest path) {
 			switch {
 			case r.at != "" || !r.isPlace():
 			case r.object.library:
-				t.push(q, query{object: r.object, place: at.op.Place})
+				t.push(q, query{object: r.object, place: at.op.Access.Place})
 			default:
 				t.push(q, query{object: r.object, path: r.offset + at.op.From + rest})
 			}
@@ -313,7 +313,7 @@ func (t *tracer) traceObject(q trace) {
 		t.steps++
 		rest, overlaps := q.path.within(s.offset)
 		if q.object.library {
-			rest, overlaps = "", q.place == "" || s.op.Place == "" || q.place == s.op.Place
+			rest, overlaps = "", q.place == "" || s.op.Access.Place == "" || q.place == s.op.Access.Place
 		}
 		if !overlaps {
 			continue

@@ -74,6 +74,12 @@ func mapOrder(m map[int]int) {
 	}
 	_ = slices.Collect(maps.Values(m)) // want maps.Values visits a map
 
+	slices.Sort(middle.Keys(m))
+	var count middle.Counter
+	for k := range m {
+		count.Add(int32(k))
+	}
+
 	var early []int
 	for k := range m { // want range visits a map
 		early = append(early, k)

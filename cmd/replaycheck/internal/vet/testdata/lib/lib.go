@@ -29,3 +29,17 @@ func Each[T any](list []T, visit func(T)) {
 func Quiet(x float64) float64 {
 	return x * x //sameframe:ignore only logged
 }
+
+func Keys(m map[int]int) (keys []int) {
+	for k := range m {
+		keys = append(keys, k)
+	}
+	return keys
+}
+
+func Any(m map[int]int) int {
+	for k := range m { // want range visits a map
+		return k
+	}
+	return 0
+}

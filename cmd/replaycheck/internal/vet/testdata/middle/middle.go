@@ -37,3 +37,5 @@ func Plugin() func(*sim.Game) {
 		g.System("never installed", func(*sim.World) { time.Now() }) // want time.Now
 	}
 }
+
+func Keys(m map[int]int) []int { lib.Any(m); return lib.Keys(m) }

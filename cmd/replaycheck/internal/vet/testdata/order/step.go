@@ -31,6 +31,7 @@ func Steps(g *sim.Game, m map[string]int64, units map[sim.Entity]int64) {
 		collects(r, m)
 		tangles(r, m)
 		leaks(r, m)
+		oddly(map[string]int64{}, nil)
 		for e, n := range units {
 			if unit := rows.Get(w, e); unit != nil {
 				unit.Last = unit.N * n
@@ -276,6 +277,22 @@ func tangles(r *row, m map[string]int64) {
 		out.WriteString(k)
 	}
 	for _, total = range m { // want range visits a map
+	}
+}
+
+func both(m map[string]int64) (map[string]int64, string) { return m, "" }
+func pick(list []string) ([]string, string)              { return list, "" }
+
+// oddly is here because its calls have fewer arguments than they seem to need.
+func oddly(m map[string]int64, list []string) {
+	for k := range m { // want range visits a map
+		delete(both(m))
+		if !slices.Contains(pick(list)) {
+			list = (append(list, k))
+		}
+		if !slices.Contains(list, k) {
+			list = (append(list, k))
+		}
 	}
 }
 
