@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,11 +29,23 @@ func childGame(t testing.TB) func() (*sim.Game, error) {
 	}
 	return func() (*sim.Game, error) {
 		var steps uint64
+		cache := map[sim.Tick]uint64{}
 		return testgame.New(t, testgame.Options{Define: func(g *testgame.Game) {
+			if strings.HasPrefix(fault, "added") {
+				added := sim.NewSingleton[int64](g.Game, "added")
+				g.System("add", func(w *sim.World) { *added.Get(w) = map[string]int64{"added per process": int64(os.Getpid())}[fault] })
+			}
 			g.System("fault", func(w *sim.World) {
 				switch steps++; {
 				case fault == "changed" && w.Tick() == 20:
 					*g.Score.Get(w)++
+				case fault == "per process":
+					*g.Score.Get(w) = uint64(os.Getpid())
+				case fault == "memo":
+					if _, ok := cache[w.Tick()]; !ok {
+						cache[w.Tick()] = uint64(w.Input(1))
+					}
+					*g.Score.Get(w) += cache[w.Tick()]
 				case fault == "outside":
 					*g.Score.Get(w) += steps - uint64(w.Tick())
 				case fault == "panic" && w.Input(1) == testgame.Right|testgame.Punch:
@@ -77,8 +90,15 @@ func TestAUsersWorkflow(t *testing.T) {
 		{"TestChildRollback", "none", "", true, "--- PASS: TestChildRollback/bugs/one"},
 		{"TestChildVerify", "outside", "", true, "PASS"},
 		{"TestChildRollback", "outside", "", false, "tick 1 came out differently after a rollback"},
+		{"TestChildVerify", "memo", "", true, "PASS"},
+		{"TestChildRollback", "memo", "", false, "came out differently after a rollback from a wrong guess"},
+		{"TestChildVerify", "added", "", true, `cannot vouch for "added"`},
+		{"TestChildVerify", "added per process", "", false, "the game differs from itself at tick 1"},
+		{"TestChildGolden", "per process", "", false, "the game differs from itself at tick 1"},
+		{"TestChildGolden", "per process", update, false, "the game differs from itself at tick 1"},
+		{"TestChildVerify", "per process", update, false, "the game differs from itself at tick 1"},
 		{"TestChildVerify", "changed", "", false, "parts from the recording at tick 20"},
-		{"TestChildVerify", "changed", update, true, "it differs from tick 20"},
+		{"TestChildVerify", "changed", update, true, "score differs in 1 replay"},
 		{"TestChildVerify", "changed", "", true, "PASS"},
 		{"TestChildGolden", "none", "", false, "score: want 1, got 0"},
 		{"TestChildRollback", "none", update, true, "it differs from tick 20"},
@@ -95,6 +115,10 @@ func TestAUsersWorkflow(t *testing.T) {
 
 		require.Equal(t, step.passes, err == nil, "step %d:\n%s", i, out)
 		require.Contains(t, string(out), step.want, "step %d", i)
+		require.NotContains(t, string(out), "could not be compared", "step %d", i)
+		if strings.Contains(step.want, "differs from itself") || strings.Contains(step.want, "rollback") {
+			require.NotContains(t, string(out), "record it again", "step %d", i)
+		}
 	}
 }
 

@@ -42,7 +42,7 @@ func (g *guesser) below(n int) int { return int(g.random.Uint64() % uint64(n)) }
 // next returns the inputs to play in place of a tick's real ones, and whether they start a new guess.
 func (g *guesser) next(actual []sim.Input) (inputs []sim.Input, starts bool) {
 	repeat := !slices.Equal(actual, g.latest) && g.below(4) > 0
-	if starts = g.left == 0 || repeat && (g.madeUp || g.wrongLeft <= 0); starts {
+	if starts = g.left == 0 || repeat; starts {
 		g.start(actual, repeat)
 	}
 	g.inputs = append(g.inputs[:0], actual...)

@@ -24,7 +24,7 @@ const maxJobs = 256
 // Machines are the flags of verbs that compare targets.
 type Machines struct {
 	Targets  string `default:"native" placeholder:"LIST" help:"Comma-separated: native (the default), auto (all that this machine can run), os/arch, or os/arch=ssh://user@host:port."`
-	Rollback int    `placeholder:"N" help:"On every tick, also go back N ticks in a second world and compare the two. Finds state kept outside the world."`
+	Rollback int    `placeholder:"N" help:"Also play every tick on a wrong guess, and again from N ticks back, and compare. Finds state kept outside the world."`
 	Jobs     *int   `placeholder:"N" help:"How many workers run at once. The default is the number of processors."`
 }
 
