@@ -160,6 +160,13 @@ func TestAfterALossTheOtherFieldsAreComparedAtEachSnapshot(t *testing.T) {
 	}
 }
 
+func TestAPlayerDoesNotTakeASnapshotsTickForTheExactOne(t *testing.T) {
+	p, err := replay.NewPlayer(lossy(30)["removed"], bytes.NewReader(idle(t, shippedGame(), 100)))
+	require.NoError(t, err)
+
+	assert.ErrorContains(t, p.Seek(100), "between ticks 1 and 100")
+}
+
 func TestAStartingSnapshotKeepsWhatItsRetypedFieldsCanHold(t *testing.T) {
 	type before struct {
 		Grid [2][2]int16

@@ -144,14 +144,10 @@ func (s *Subject) stored() (*core.Image, error) {
 
 // Earliest is the first tick on which a state that differs now may have parted.
 func (s *Subject) Earliest() sim.Tick {
-	if !s.lost {
-		return s.World.Tick()
+	if s.lost {
+		return min(max(s.matched, s.reader.Header.Start)+1, s.World.Tick())
 	}
-	if s.matched >= s.World.Tick() {
-		// The snapshot that matched was passed before a seek back.
-		return s.reader.Header.Start
-	}
-	return s.matched + 1
+	return s.World.Tick()
 }
 
 // TakeErr returns, once, why a stored snapshot could not be compared.

@@ -179,7 +179,7 @@ func (h *hunt) describe() string {
 	switch {
 	case h.fault.Kind == verify.Panic:
 		return fmt.Sprintf("system %q still panics at tick %d on %s", h.fault.System, h.fault.Tick, h.checker.Name)
-	case h.fault.Kind == verify.Rollback:
+	case h.fault.Kind == verify.Rollback || h.fault.AfterGuess && h.checker == h.recorder:
 		return fmt.Sprintf("the rollback check still fails at tick %d on %s", h.fault.Tick, h.checker.Name)
 	case h.checker == h.recorder:
 		return fmt.Sprintf("%s still differs from itself at tick %d", h.checker.Name, h.fault.Tick)

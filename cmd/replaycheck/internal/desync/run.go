@@ -10,6 +10,7 @@ import (
 	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/format/snapfile"
 	"github.com/sameframe/sameframe/internal/play/capture"
+	"github.com/sameframe/sameframe/internal/play/recheck"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 	"github.com/sameframe/sameframe/sim"
@@ -119,10 +120,20 @@ func (r *run) judge() Verdict {
 // rollbackFault returns the rollback check's finding, if it has one.
 func (r *run) rollbackFault(ctx context.Context) *verify.Finding {
 	reply, err := r.ask(ctx, protocol.Request{Op: protocol.Verify, Rollback: rollbackDepth})
-	if err != nil || reply.Outcome.Finding == nil || reply.Outcome.Finding.Kind != verify.Rollback {
+	if err != nil || reply.Outcome.Finding == nil {
 		return nil
 	}
-	return reply.Outcome.Finding
+	f := reply.Outcome.Finding
+	if f.AfterGuess {
+		f = recheck.Diagnose(f, &recheck.Search{}, func() *verify.TickProbe {
+			probe, _ := r.probeTick(ctx, reply.Outcome.Finding.Tick)
+			return probe
+		})
+	}
+	if f.Kind != verify.Rollback {
+		return nil
+	}
+	return f
 }
 
 func same(a, b capture.State) bool {
