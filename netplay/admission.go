@@ -1,9 +1,9 @@
 package netplay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/say"
@@ -13,6 +13,14 @@ import (
 )
 
 func firstPlayers(count int) wire.Players { return wire.Players(uint(1)<<count - 1) }
+
+// firstOf is the lowest of some players, or -1.
+func firstOf(players wire.Players) int {
+	for player := range players.All() {
+		return player
+	}
+	return -1
+}
 
 // pick returns the wanted players, or else the lowest count, or none if they are not free.
 func pick(free, wanted wire.Players, count int) wire.Players {
@@ -29,20 +37,13 @@ func pick(free, wanted wire.Players, count int) wire.Players {
 }
 
 func (h *host) handleJoin(p *peer, m *joinMessage) bool {
-	if m.Manifest.Check() != nil || checkChoices(m.Choices) != nil || m.Players != 0 && m.Players.Count() != len(m.Choices) {
+	if cmp.Or(m.Build.Manifest.Check(), checkChoices(m.Choices), checkName(m.Name)) != nil || m.Players != 0 && m.Players.Count() != len(m.Choices) {
 		return false
 	}
-	changes := manifest.Compare(&h.manifest, &m.Manifest)
-	if len(changes) == 0 {
-		m.Manifest = manifest.Manifest{}
-		p.request, p.since = m, h.port.Now
-		return true
+	if slices.ContainsFunc(m.Build.Manifest.Sheets, func(s manifest.Sheet) bool { return !s.IsStub() }) {
+		return false
 	}
-	lines := make([]string, len(changes))
-	for i, c := range changes {
-		lines[i] = say.Text(fmt.Sprintf("%s is %s at the host and %s at the guest", c.Subject, c.Was, c.Now))
-	}
-	h.refuse(p, fmt.Errorf("%w: %s; run the same build on both", ErrIncompatible, strings.Join(lines, "; ")))
+	h.compareBuilds(p, m)
 	return true
 }
 
@@ -118,19 +119,30 @@ func spellRequest(wanted wire.Players, count int) string {
 
 // admit gives a peer its players, which are none for a spectator. If it fails, nobody else is affected.
 func (h *host) admit(p *peer, players wire.Players) error {
+	join := p.request
+	wanted := wishes{
+		name: join.Name, choices: firstChoices(join.Choices, players.Count()),
+		ready: join.Ready && players != 0 && h.match == nil, serial: join.Serial,
+	}
+	if err := h.vet(p, players, &wanted); err != nil {
+		return err
+	}
 	replaced := slices.DeleteFunc(slices.Clone(h.peers), func(other *peer) bool {
 		return !other.standing.admitted() || other.players&players == 0
 	})
 	p.players, p.supplies = players, players
+	var start []byte
 	if h.match != nil {
-		if err := h.sendMatchSoFar(p, replaced); err != nil {
+		var err error
+		if start, err = h.matchSoFar(p, replaced); err != nil {
 			return fmt.Errorf("%w: %w", ErrDropped, err)
 		}
 	}
 	for _, other := range replaced {
 		h.dismiss(other, fmt.Errorf("%w: another peer took its place", ErrTimeout))
 	}
-	p.wishes = wishes{choices: firstChoices(p.request.Choices, players.Count())}
+	p.wishes, p.request = wanted, nil
+	h.shared.version++
 	p.matchNumber = h.status.Match
 	switch {
 	case players == 0:
@@ -141,21 +153,25 @@ func (h *host) admit(p *peer, players wire.Players) error {
 	default:
 		p.standing = catchingUp
 	}
+	if start != nil {
+		h.sendStart(p, start)
+	}
 	return nil
 }
 
-func (h *host) sendMatchSoFar(p *peer, replaced []*peer) error {
+// matchSoFar makes the start message for a peer that joins late.
+func (h *host) matchSoFar(p *peer, replaced []*peer) ([]byte, error) {
 	m := h.match
 	data, err := snapshot.Marshal(m.World)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	start := startMessage{Snapshot: data, Digest: m.Check(m.Tick - 1).Digest, Absent: h.status.Absent}
+	start := startMessage{Snapshot: data, Over: m.over, Digest: m.Check(m.Tick - 1).Digest, Absent: h.status.Absent}
 	for _, other := range replaced {
 		start.Absent |= other.players
 	}
 	for player := range p.players.All() {
 		start.Pending = append(start.Pending, m.Between(player, m.Tick, m.Known[player]))
 	}
-	return h.sendStart(p, start)
+	return h.encodeStart(p, start)
 }

@@ -2,9 +2,13 @@ package netplay
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 
+	"github.com/sameframe/sameframe/internal/say"
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
+	"github.com/sameframe/sameframe/sim"
 )
 
 // choices has an entry for each of one peer's players. It waits for the next match
@@ -38,6 +42,17 @@ func (c choices) spend(match [][]byte, players wire.Players) {
 	}
 }
 
+// orElse returns the players' new choices, and for those who have none the ones in a match.
+func (c choices) orElse(match [][]byte, players wire.Players) [][]byte {
+	chosen := slices.Clone(c)
+	for i, player := range slices.Collect(players.All()) {
+		if c[i] == nil {
+			chosen[i] = match[player]
+		}
+	}
+	return chosen
+}
+
 // applyTo writes the players' new choices over those of a match.
 func (c choices) applyTo(match [][]byte, players wire.Players) {
 	for i, player := range slices.Collect(players.All()) {
@@ -45,4 +60,21 @@ func (c choices) applyTo(match [][]byte, players wire.Players) {
 			match[player] = c[i]
 		}
 	}
+}
+
+// checkDeclared refuses a choice that the game does not know. A game that declares none takes any.
+func checkDeclared(g *sim.Game, choices [][]byte) error {
+	declared := (*core.Game)(g).Choices()
+	for _, choice := range choices {
+		known := func(n core.Named) bool { return bytes.Equal(n.Bytes, choice) }
+		if len(choice) == 0 || len(declared) == 0 || slices.ContainsFunc(declared, known) {
+			continue
+		}
+		var names []string
+		for _, n := range declared {
+			names = append(names, n.Name)
+		}
+		return fmt.Errorf("the game declares no choice with the bytes %.40q; give those of %s", choice, say.Known(names))
+	}
+	return nil
 }

@@ -23,7 +23,7 @@ type Desync struct {
 	// before it could help to find that, Exact is false and Tick is the first in doubt.
 	Tick  sim.Tick
 	Exact bool
-	// Players are those at the other peer: none for a spectator.
+	// Players are those at the other peer: none for a spectator, or a host that only serves.
 	Players       []int
 	Local, Remote Hashes
 	// Fields are the differing values: Want here, and Got at the other peer.
@@ -34,14 +34,17 @@ type Desync struct {
 	// Dir is where [Desync.Save] put them.
 	Dir string
 
-	saveErr error
+	saveErr  error
+	withHost bool
 }
 
 // Error gives the whole report, on several lines.
 func (d *Desync) Error() string {
 	const mostFields = 12
 	peer := "a spectator"
-	if len(d.Players) > 0 {
+	if d.withHost {
+		peer = "the host"
+	} else if len(d.Players) > 0 {
 		peer = "player " + strings.ReplaceAll(strings.Trim(fmt.Sprint(d.Players), "[]"), " ", " and ")
 	}
 	lines := []string{fmt.Sprintf("desync at tick %d with %s", d.Tick, peer)}
@@ -59,6 +62,9 @@ func (d *Desync) Error() string {
 		lines = append(lines,
 			fmt.Sprintf("state hash %016x here, %016x there", d.Local.State, d.Remote.State),
 			fmt.Sprintf("playback hash %016x here, %016x there", d.Local.Playback, d.Remote.Playback))
+	}
+	if d.Remote != (Hashes{}) && d.Remote == d.Local {
+		lines = append(lines, "the worlds are alike, but the game's EndWhen ends the match on only one side")
 	}
 	if d.Exact && (d.LocalSnapshot == nil || d.RemoteSnapshot == nil) {
 		lines = append(lines, "the fields are unknown, as one side's state could not be had")

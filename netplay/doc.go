@@ -2,7 +2,8 @@
 //
 // One peer calls [Host] and tells the others its address and [Session.Code].
 // They call [Join], or [Watch] to be spectators. From then on every peer calls
-// [Session.Update] once a tick and draws. There is nothing to save or load.
+// [Session.Update] once a tick and draws. There is nothing to save or load. A
+// server calls [Serve] in place of Host, and a lobby screen reads [Session.Lobby].
 //
 // A session holds two worlds. [Session.Confirmed] steps only on real inputs; it
 // alone is hashed and recorded, and it advances evenly under jitter.
@@ -14,5 +15,5 @@
 // A session starts no goroutine, and gets packets and the time from its
 // [Transport]: UDP from [Listen] and [Dial], any net.PacketConn from
 // [NewSocket], or a simulated network from package netsim. It is not safe for
-// concurrent use.
+// concurrent use, apart from [Session.KeepAlive].
 package netplay

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sameframe/sameframe/sim"
@@ -23,12 +24,13 @@ type driver struct {
 	recordErr error
 	// delivered is the events that the caller holds.
 	delivered []Event
-	updating  bool
+	// mutex keeps KeepAlive apart from every other call. Only those write updating.
+	mutex    sync.Mutex
+	updating bool
 }
 
-func (s *Session) drive(inputs []sim.Input) {
-	s.updating = true
-	defer func() { s.updating = false }()
+// exchange gives the protocol the time, the inputs and the datagrams that have come.
+func (s *Session) exchange(inputs []sim.Input) {
 	s.port.Now += s.clock.advance(s.transport.Now(), s.period)
 	s.takeInputs(inputs)
 	for range maxDatagrams {
@@ -41,7 +43,6 @@ func (s *Session) drive(inputs []sim.Input) {
 	if s.state != closed {
 		s.update()
 	}
-	s.doWork()
 	if s.state != closed || !errors.Is(s.outcome, ErrTimeout) {
 		return
 	}
@@ -52,14 +53,18 @@ func (s *Session) drive(inputs []sim.Input) {
 
 // doWork sends first, so that no peer waits for this one's disk.
 func (s *Session) doWork() {
+	s.sendDatagrams()
+	if len(s.work.recordings)+len(s.work.desyncs) > 0 {
+		s.writeFiles()
+	}
+}
+
+func (s *Session) sendDatagrams() {
 	s.port.Drain(func(to net.Addr, datagram []byte) {
 		s.stats.PacketsSent++
 		s.stats.BytesSent += int64(len(datagram))
 		s.transport.Send(to, datagram)
 	})
-	if len(s.work.recordings)+len(s.work.desyncs) > 0 {
-		s.writeFiles()
-	}
 }
 
 func (s *Session) writeFiles() {

@@ -14,6 +14,8 @@ var (
 	ErrIncompatible = errors.New("the peers cannot play together")
 	// ErrFull means that the host has no place for these players or this spectator.
 	ErrFull = errors.New("the match has no room")
+	// ErrRefused means that the game does not declare a choice, or that the host's Options.Admit gave an error.
+	ErrRefused = errors.New("refused by the host")
 	// ErrTimeout means that a peer fell silent, or that the host never answered.
 	ErrTimeout = errors.New("timed out")
 	// ErrHostLeft means that the host closed its session, which ends the match.
@@ -26,6 +28,9 @@ var (
 	ErrClosed = errors.New("the session is closed")
 )
 
+// ErrTooFrequent means that [Session.Send] was called too often. The session goes on.
+var ErrTooFrequent = errors.New("too many messages")
+
 // Kind is what an [Event] tells.
 type Kind uint8
 
@@ -33,7 +38,7 @@ type Kind uint8
 const (
 	// Started: a match has begun, and the session has new worlds.
 	Started Kind = iota + 1
-	// Finished: the match has run its Options.Ticks, and every player has the same world.
+	// Finished: the match has run its Options.Ticks or met the game's EndWhen, and every player has the same world.
 	Finished
 
 	// Confirmed: the confirmed world emitted Emission. It comes exactly once for each.
@@ -51,7 +56,7 @@ const (
 	// Left: Player is gone, and the world gets sim.Disconnected after their last
 	// input. At the host, Err says why, and is nil if they left on purpose.
 	Left
-	// Interrupted: nothing has come from Player for 750 ms.
+	// Interrupted: nothing has come from Player for 750 ms. Player is -1 for a host that has none.
 	Interrupted
 	// Resumed: an interrupted Player is heard again.
 	Resumed
@@ -59,23 +64,26 @@ const (
 	Paused
 	// Unpaused: Player no longer pauses the match.
 	Unpaused
-	// RematchAsked: Player has called [Session.Rematch].
+	// RematchAsked: Player has called [Session.Rematch], or is ready again.
 	RematchAsked
 
 	// SpectatorJoined comes only at the host.
 	SpectatorJoined
 	// SpectatorLeft comes only at the host. Err is as for Left.
 	SpectatorLeft
-	// Refused: the host turned a peer away because of Err, and waits on.
+	// Refused: the host turned a peer away because of Err, and waits on. If it refused
+	// only the new choices of Player's peer, that peer stays, and gets this event too.
 	Refused
 	// RecordingFailed: the replay stops here because of Err. The match goes on.
 	RecordingFailed
+	// Message: a member sent Text with [Session.Send]. Player is its first, if it has any.
+	Message
 )
 
 func (k Kind) String() string {
 	names := [...]string{
 		"started", "finished", "confirmed", "announced", "cancelled", "joined", "left", "interrupted", "resumed",
-		"paused", "unpaused", "rematch asked", "spectator joined", "spectator left", "refused", "recording failed",
+		"paused", "unpaused", "rematch asked", "spectator joined", "spectator left", "refused", "recording failed", "message",
 	}
 	if k == 0 || int(k) > len(names) {
 		return fmt.Sprintf("kind %d", k)
@@ -96,6 +104,8 @@ type Event struct {
 	Emission sim.Emission
 	ID       uint64
 	Err      error
+	// Name and Text are a [Message]'s sender and content. Both are someone else's words.
+	Name, Text string
 }
 
 // String gives a line for a log, such as "tick 300: player 1 interrupted".
@@ -106,6 +116,9 @@ func (e Event) String() string {
 	}
 	if e.Player >= 0 {
 		text = fmt.Sprintf("player %d %s", e.Player, text)
+	}
+	if e.Kind == Message {
+		text += fmt.Sprintf(" from %q: %q", e.Name, e.Text)
 	}
 	if e.Err != nil {
 		text += ": " + e.Err.Error()

@@ -59,7 +59,7 @@ func (s *side) packetFor(p *peer) *wire.Packet {
 	}
 	packet.Head, packet.Lead = m.Head, p.sync.lead
 	s.tellPath(p, packet)
-	packet.Confirmed, packet.Digest = m.Tick, m.Check(m.Tick).Digest
+	packet.Confirmed, packet.Digest = m.Tick, m.digest(m.Tick)
 	packet.Acked, packet.Acks = p.supplies, m.Known
 	packet.Sent = 0
 	for player := range (s.everyone &^ p.supplies).All() {
@@ -143,7 +143,7 @@ func (s *side) takeClaim(p *peer, c claim) {
 func (s *side) compare(p *peer, tick sim.Tick) {
 	switch c := p.claimFor(tick); {
 	case c.tick != tick || tick > s.match.Tick || tick <= p.agreed || p.trace != nil:
-	case c.digest == s.match.Check(tick).Digest:
+	case c.digest == s.match.digest(tick):
 		p.agreed = tick
 	default:
 		s.beginTrace(p)

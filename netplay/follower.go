@@ -7,7 +7,6 @@ import (
 	"net"
 	"slices"
 
-	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/netplay/internal/conn"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/sim"
@@ -17,8 +16,15 @@ import (
 type follower struct {
 	*side
 	dialer *conn.Dialer
-	// request is the join message, for each connection that the dialer offers.
-	request []byte
+	build  build
+	// wanted are the players that it asks for, if it cares which.
+	wanted wire.Players
+	// owedSheets are those that the host has asked to see.
+	owedSheets []int
+	// heard is the latest lobby, with no members until this peer is admitted.
+	heard lobbyMessage
+	// sentSerial is that of the latest wish sent.
+	sentSerial uint32
 	// host is also the side's only peer. Its connection is nil until the first welcome.
 	host *peer
 	// hostLeft is why the host is gone.
@@ -30,12 +36,17 @@ type follower struct {
 }
 
 func newFollower(s *side, secret wire.Secret, hostAddr net.Addr, o *Options) (*follower, error) {
-	request, err := encode(&joinMessage{Manifest: manifest.Of(s.game), Players: o.wantedPlayers(), Choices: s.choices})
 	if len(s.choices) == 0 {
 		s.standing = watching
 	}
 	s.next = &RematchOptions{Record: o.Record}
-	return &follower{side: s, dialer: conn.NewDialer(&s.port, secret, hostAddr), request: request, host: &peer{}}, err
+	f := &follower{side: s, dialer: conn.NewDialer(&s.port, secret, hostAddr), build: describeBuild(s.game), wanted: o.wantedPlayers(), host: &peer{}}
+	_, err := encode(f.join())
+	return f, err
+}
+
+func (f *follower) join() *joinMessage {
+	return &joinMessage{Build: f.build.summary, Name: f.name, Players: f.wanted, Choices: f.choices, Ready: f.ready, Serial: f.wishSerial}
 }
 
 func (f *follower) route(_ net.Addr, datagram []byte) *peer {
@@ -49,9 +60,11 @@ func (f *follower) route(_ net.Addr, datagram []byte) *peer {
 	if err := f.dialer.Receive(datagram); err != nil {
 		f.close(fmt.Errorf("%w: %w", ErrIncompatible, err))
 	} else if offered := f.dialer.Conn; offered != nil && offered != f.host.Conn {
-		offered.Post(joinKind, f.request)
-		f.host.Conn = offered
+		f.host.Conn, f.sentSerial = offered, f.wishSerial
 		f.peers = []*peer{f.host}
+		if err := f.host.tryPost(f.join()); err != nil {
+			f.close(err)
+		}
 	}
 	return nil
 }
@@ -60,7 +73,7 @@ func (f *follower) expects(p *peer, kind byte) bool {
 	switch kind {
 	case startKind:
 		return len(f.starts) <= maxMatchesBehind
-	case endKind, digestsKind:
+	case endKind, lobbyKind, textKind, inquiryKind, digestsKind:
 		return true
 	case stateKind:
 		return p.trace.open()
@@ -79,8 +92,14 @@ func (f *follower) handle(p *peer, kind byte, data []byte) bool {
 		return true
 	case endKind:
 		return dispatch(p, kind, data, f.handleEnd)
+	case lobbyKind:
+		return dispatch(p, kind, data, f.handleLobby)
+	case textKind:
+		return dispatch(p, kind, data, f.handleText)
+	case inquiryKind:
+		return dispatch(p, kind, data, f.handleInquiry)
 	case digestsKind:
-		return dispatch(p, kind, data, f.handleDigests)
+		return f.match != nil && dispatch(p, kind, data, f.handleDigests)
 	}
 	return dispatch(p, kind, data, handleState)
 }
@@ -135,19 +154,8 @@ func (f *follower) desynced(_ *peer, d *Desync) { f.state, f.outcome = closing, 
 
 func (f *follower) drop(int) error { return errors.New("only the host can drop a player") }
 
-func (f *follower) rematch(o RematchOptions) error {
+func (f *follower) plan(o RematchOptions) error {
 	f.next = &o
-	if f.standing == watching {
-		return nil
-	}
-	f.choices.change(o.Choices)
-	all := f.match.World.Match().Choices
-	f.choices.applyTo(all, f.local)
-	request := &rematchMessage{After: f.status.Match}
-	for player := range f.local.All() {
-		request.Choices = append(request.Choices, all[player])
-	}
-	f.host.post(request)
 	return nil
 }
 
@@ -157,6 +165,17 @@ func (f *follower) step() {
 		return
 	}
 	f.watchHost()
+	f.answerInquiry()
+	f.speak()
+	if !f.away {
+		f.runGame()
+	} else if f.state == playing && f.standing == seated {
+		f.advance()
+	}
+}
+
+// runGame is the part of an update that calls the game's code.
+func (f *follower) runGame() {
 	switch {
 	case f.state == switching:
 		if !f.enter(f.upcoming) {
@@ -192,6 +211,10 @@ func (f *follower) watchHost() {
 	if f.host.presence == was || f.host.presence == gone {
 		return
 	}
+	if f.host.standing == seated && f.host.players == 0 {
+		f.emit([...]Kind{present: Resumed, interrupted: Interrupted}[f.host.presence], -1, nil)
+		return
+	}
 	now := f.status
 	now.Silent &^= f.host.players
 	if f.host.presence == interrupted {
@@ -216,7 +239,7 @@ func (f *follower) drain() {
 	last := min(f.final(), f.host.confirmed)
 	m.Head = max(m.Head, last)
 	f.play(last)
-	if f.state == draining && m.Tick >= last && len(f.starts) == 0 {
+	if f.state == draining && m.Tick >= min(last, m.lastTick()) && len(f.starts) == 0 {
 		f.close(f.hostLeft)
 	}
 }
@@ -283,7 +306,7 @@ func (f *follower) followRematch() {
 		return
 	}
 	t := start.Before
-	for m.Tick < t.Last {
+	for m.Tick < t.Last && !m.over {
 		for player, inputs := range t.Inputs {
 			m.Fill(player, m.Tick+1, inputs[len(inputs)-int(t.Last-m.Tick)])
 		}

@@ -1,11 +1,11 @@
 package netplay
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"slices"
 
-	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/netplay/internal/conn"
 	"github.com/sameframe/sameframe/netplay/internal/timeline"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
@@ -16,18 +16,20 @@ import (
 type host struct {
 	*side
 	listener *conn.Listener
-	manifest manifest.Manifest
+	build    build
+	admits   func(Member) error
+	shared   sharedLobby
 	// barred are the players who were dropped, and whose places stay empty.
 	barred wire.Players
 }
 
 func newHost(s *side, secret wire.Secret, o *Options) (*host, error) {
-	h := &host{side: s, listener: conn.NewListener(&s.port, secret), manifest: manifest.Of(s.game)}
-	if err := h.rematch(o.firstMatch()); err != nil {
+	h := &host{side: s, listener: conn.NewListener(&s.port, secret), build: describeBuild(s.game), admits: o.Admit}
+	if err := cmp.Or(checkDeclared(s.game, o.Choices), h.plan(o.firstMatch())); err != nil {
 		return nil, err
 	}
 	s.local = pick(s.everyone, o.wantedPlayers(), len(s.choices))
-	if s.local == 0 {
+	if s.local.Count() != len(s.choices) {
 		return nil, fmt.Errorf("the host's players do not fit a match of %d; set Match.Players", s.everyone.Count())
 	}
 	s.standing = seated
@@ -57,9 +59,13 @@ func (h *host) route(from net.Addr, datagram []byte) *peer {
 func (h *host) expects(p *peer, kind byte) bool {
 	switch kind {
 	case joinKind:
-		return p.standing == connected && p.request == nil
-	case rematchKind:
-		return h.match != nil && p.players != 0
+		return p.standing == connected && p.request == nil && p.comparison == nil
+	case sheetKind:
+		return p.comparison != nil
+	case wishKind:
+		return p.players != 0 && p.wishAllowance.has(h.port.Now, hostsPatience())
+	case textKind:
+		return p.standing != connected && p.textAllowance.has(h.port.Now, hostsPatience())
 	case digestsKind:
 		return h.match != nil && p.standing != connected
 	case stateKind:
@@ -71,18 +77,27 @@ func (h *host) expects(p *peer, kind byte) bool {
 func (h *host) handle(p *peer, kind byte, data []byte) bool {
 	switch kind {
 	case joinKind:
-		if dispatch(p, kind, data, h.handleJoin) {
-			return true
-		}
-		// A message is not sent again, so the guest would wait for ever.
-		h.refuse(p, fmt.Errorf("%w: the host cannot read the guest's request; build both with the same sameframe", ErrIncompatible))
-		return false
-	case rematchKind:
-		return dispatch(p, kind, data, h.handleRematch)
+		return h.refuseUnless(dispatch(p, kind, data, h.handleJoin), p)
+	case sheetKind:
+		return h.refuseUnless(dispatch(p, kind, data, h.handleSheet), p)
+	case wishKind:
+		p.wishAllowance.spend(h.port.Now, hostsPatience())
+		return dispatch(p, kind, data, h.handleWish)
+	case textKind:
+		p.textAllowance.spend(h.port.Now, hostsPatience())
+		return dispatch(p, kind, data, h.handleText)
 	case digestsKind:
 		return dispatch(p, kind, data, h.handleGuestDigests)
 	}
 	return dispatch(p, kind, data, handleState)
+}
+
+// refuseUnless parts with a guest whose request was not understood. A message is not sent again, so it would wait for ever.
+func (h *host) refuseUnless(understood bool, p *peer) bool {
+	if !understood {
+		h.refuse(p, fmt.Errorf("%w: the host cannot read the guest's request; build both with the same sameframe", ErrIncompatible))
+	}
+	return understood
 }
 
 func (h *host) handleGuestDigests(p *peer, list *digestsMessage) bool {
@@ -114,7 +129,7 @@ func (h *host) hear(p *peer, packet *wire.Packet) { p.pausing = packet.Status.Pa
 func (h *host) tell(packet *wire.Packet) {
 	packet.Status = h.status
 	// The guests finish on the host's word, and the host on theirs.
-	if m := h.match; m.Tick == m.Last && h.agreed() == m.Last {
+	if h.lastTickAgreed() {
 		packet.Flags |= wire.Done
 	}
 }
@@ -123,13 +138,29 @@ func (h *host) step() {
 	h.listener.Update()
 	h.watchPeers()
 	h.gatherStatus()
+	for _, text := range h.unsent {
+		h.relay(&textMessage{Text: text, Name: h.name, Players: h.local})
+	}
+	h.unsent = nil
+	if h.state == playing {
+		h.coverForGuests()
+		h.advance()
+	}
+	if !h.away {
+		h.runGame()
+	}
+	if h.state != closing {
+		h.shareLobby()
+	}
+}
+
+// runGame is the part of an update that calls the game's code.
+func (h *host) runGame() {
 	if h.state == switching {
 		h.startMatch()
 		return
 	}
 	if h.state == playing {
-		h.coverForGuests()
-		h.advance()
 		h.play(min(h.match.Frontier(), h.match.Head))
 	}
 	if h.state == waiting || h.state == playing {
@@ -163,7 +194,7 @@ func (h *host) gatherStatus() {
 	if h.pausing {
 		now.Paused = h.local
 	}
-	if h.next != nil && h.match != nil {
+	if h.ready && h.match != nil {
 		now.Rematch = h.local
 	}
 	for _, p := range h.peers {
@@ -176,7 +207,7 @@ func (h *host) gatherStatus() {
 		if p.presence == interrupted {
 			now.Silent |= p.players
 		}
-		if p.wantsRematch {
+		if p.ready {
 			now.Rematch |= p.players
 		}
 	}
@@ -195,7 +226,8 @@ func (h *host) coverForGuests() {
 			continue
 		}
 		behind := m.Tick - p.agreed
-		if behind > timeline.MaxBehind {
+		// After KeepAlive, it is the inputs far past the confirmed world that overwrite old ones.
+		if max(behind, m.Head-timeline.MaxAhead-p.agreed) > timeline.MaxBehind {
 			h.dismiss(p, fmt.Errorf("%w: it fell more than %d ticks behind", ErrDropped, timeline.MaxBehind))
 		} else if p.standing == catchingUp && p.started {
 			h.seatIfCaughtUp(p, behind, nextInput)
@@ -223,7 +255,12 @@ func (h *host) seat(p *peer) {
 	h.setStatus(now, nil)
 }
 
-func (h *host) peerGone(p *peer, reason error) { h.dismiss(p, reason) }
+func (h *host) peerGone(p *peer, reason error) {
+	if p.comparison != nil {
+		h.concludeComparison(p)
+	}
+	h.dismiss(p, reason)
+}
 
 // dismiss parts with a peer, and tells it why.
 func (h *host) dismiss(p *peer, reason error) {
@@ -232,7 +269,10 @@ func (h *host) dismiss(p *peer, reason error) {
 	if was == dismissed || was == seated && p.trace != nil {
 		return
 	}
-	p.standing, p.request = dismissed, nil
+	p.standing, p.comparison, p.request = dismissed, nil, nil
+	if was != connected {
+		h.shared.version++
+	}
 	h.sayWhy(p, reason)
 	switch was {
 	case connected:

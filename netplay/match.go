@@ -15,7 +15,8 @@ type match struct {
 	startDelay int
 	// updatesSinceWait keeps time sync from skipping two ticks close together.
 	updatesSinceWait int
-	finished         bool
+	// over is set once the rules have ended the match, on the confirmed tick. finished is once all agree.
+	over, finished bool
 }
 
 func (s *side) newWorld(start *startMessage) (*sim.World, error) {
@@ -29,17 +30,16 @@ func (s *side) newWorld(start *startMessage) (*sim.World, error) {
 // beginMatch replaces the match with one that starts from w.
 func (s *side) beginMatch(w *sim.World, start *startMessage) {
 	s.leaveMatch()
-	m := &match{}
+	m := &match{over: start.Over}
 	if s.next != nil && s.next.Record != nil {
-		m.recording = newRecording(s.next.Record, w)
+		m.recording = newRecording(s.next.Record, w, s.notes)
 		s.work.recordings = append(s.work.recordings, m.recording)
 	}
 	m.Timeline = timeline.New(w, start.Last, start.Digest, &s.ledger)
-	s.match, s.next = m, nil
+	s.match, s.next, s.ready = m, nil, false
 	s.state = playing
 	s.status.Match, s.status.Rematch = start.Number, 0
 	s.emit(Started, -1, nil)
-	s.choices.spend(w.Match().Choices, s.local)
 	if s.standing == seated {
 		for player := range s.local.All() {
 			m.Fill(player, m.Start+sim.Tick(s.delay), m.Latest(player))
@@ -62,11 +62,11 @@ func (s *side) leaveMatch() {
 	}
 }
 
-func (s *side) paused() bool { return s.status.Paused != 0 || s.pausing && s.standing != watching }
+func (s *side) paused() bool { return s.status.Paused != 0 || s.pausing && len(s.choices) > 0 }
 
 // inputTick is the tick of the local players' next inputs, and whether they are due.
 func (s *side) inputTick() (sim.Tick, bool) {
-	if s.state != playing || s.standing != seated || s.paused() {
+	if s.state != playing || s.standing != seated || s.paused() || s.match.over {
 		return 0, false
 	}
 	m := s.match
@@ -98,10 +98,10 @@ func (s *side) advance() {
 	m := s.match
 	m.updatesSinceWait = min(m.updatesSinceWait+1, timeline.Span)
 	switch _, inputDue := s.inputTick(); {
-	case inputDue, m.Head == m.Last, s.paused():
+	case inputDue, m.Head >= m.lastTick(), s.paused():
 	case m.startDelay > 0:
 		m.startDelay--
-	case m.Head >= m.Frontier()+sim.Tick(s.window):
+	case m.Head >= m.Frontier()+sim.Tick(s.window), m.Head >= m.Tick+maxUnconfirmed:
 		s.stats.Stalls++
 	case s.shouldWait():
 		s.stats.Waits++
@@ -115,12 +115,15 @@ func (s *side) advance() {
 func (s *side) play(final sim.Tick) {
 	m := s.match
 	for range m.buffer.steps(int(final-m.Tick), s.window) {
+		if m.over {
+			break
+		}
 		if !s.confirm() {
 			return
 		}
 	}
 	m.Forget(s.agreedByAll())
-	if !m.finished && m.Tick == m.Last && s.agreed() == m.Last && !s.neededByAPlayer() {
+	if !m.finished && s.lastTickAgreed() && !s.neededByAPlayer() {
 		s.finish()
 	}
 	s.predict()
@@ -134,6 +137,10 @@ func (s *side) confirm() bool {
 		return false
 	}
 	m.recording.add(m.Check(m.Tick))
+	if failure := m.askRules(); failure != nil {
+		s.close(failure)
+		return false
+	}
 	for _, p := range s.peers {
 		if p.standing.admitted() {
 			s.compare(p, m.Tick)
@@ -146,7 +153,7 @@ func (s *side) confirm() bool {
 }
 
 func (s *side) predict() {
-	if !s.ledger.Announcing || s.standing != seated {
+	if !s.ledger.Announcing || s.standing != seated || s.match.over {
 		return
 	}
 	rollback, failure := s.match.Predict()
@@ -179,20 +186,4 @@ func (s *side) agreedByAll() sim.Tick {
 		}
 	}
 	return agreed
-}
-
-// neededByAPlayer reports whether a seated peer has yet to say that it has checked the last tick.
-func (s *side) neededByAPlayer() bool {
-	for _, p := range s.peers {
-		if p.standing == seated && !p.done && p.presence != gone && p.Silence() < lingerFor {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *side) finish() {
-	s.match.finished = true
-	s.match.recording.finish()
-	s.emit(Finished, -1, nil)
 }

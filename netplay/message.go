@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
@@ -19,10 +18,14 @@ import (
 const (
 	joinKind byte = iota + 1
 	startKind
-	rematchKind
+	wishKind
 	endKind
 	digestsKind
 	stateKind
+	lobbyKind
+	textKind
+	inquiryKind
+	sheetKind
 )
 
 // sizeLimit is the most bytes in a message once it is unpacked.
@@ -30,16 +33,20 @@ func sizeLimit(kind byte) int {
 	switch kind {
 	case startKind, stateKind:
 		return 32 << 20
-	case joinKind:
+	case joinKind, sheetKind:
 		return 16 << 20
+	case wishKind:
+		return 4 << 10
+	case textKind:
+		return MaxMessage + MaxName + 64
 	}
 	return 64 << 10
 }
 
 // compressedLimit is the most bytes in a message as it is sent. A host may be
-// holding a join for each of its connections.
+// holding a join or a sheet for each of its connections.
 func compressedLimit(kind byte) int {
-	if kind == joinKind {
+	if kind == joinKind || kind == sheetKind {
 		return 1 << 20
 	}
 	return sizeLimit(kind)
@@ -49,9 +56,13 @@ type message interface{ kind() byte }
 
 // joinMessage asks for a place. A spectator's has no choices.
 type joinMessage struct {
-	Manifest manifest.Manifest `msgpack:"manifest"`
-	Players  wire.Players      `msgpack:"players"`
-	Choices  [][]byte          `msgpack:"choices"`
+	Build   summary      `msgpack:"build"`
+	Name    string       `msgpack:"name"`
+	Players wire.Players `msgpack:"players"`
+	Choices [][]byte     `msgpack:"choices"`
+	// Ready and Serial are as in a wish.
+	Ready  bool   `msgpack:"ready"`
+	Serial uint32 `msgpack:"serial"`
 }
 
 // startMessage hands out a match: by set-up, or as a snapshot.
@@ -62,6 +73,8 @@ type startMessage struct {
 	// Digest covers the ticks before the first one.
 	Digest uint32   `msgpack:"digest"`
 	Last   sim.Tick `msgpack:"last"`
+	// Over says that the rules have ended the match on the snapshot's tick.
+	Over bool `msgpack:"over"`
 	// Yours, Hosts and Absent are sets of players. Seated is false for a guest who must catch up first.
 	Yours  wire.Players `msgpack:"yours"`
 	Hosts  wire.Players `msgpack:"hosts"`
@@ -81,12 +94,6 @@ type tail struct {
 	Last     sim.Tick      `msgpack:"last"`
 	Digest   uint32        `msgpack:"digest"`
 	Finished bool          `msgpack:"finished"`
-}
-
-// rematchMessage asks for the match that follows number After.
-type rematchMessage struct {
-	After   uint8    `msgpack:"after"`
-	Choices [][]byte `msgpack:"choices"`
 }
 
 // endMessage tells a guest why its session is over. Reason indexes endReasons.
@@ -111,10 +118,14 @@ type stateMessage struct {
 
 func (*joinMessage) kind() byte    { return joinKind }
 func (*startMessage) kind() byte   { return startKind }
-func (*rematchMessage) kind() byte { return rematchKind }
+func (*wishMessage) kind() byte    { return wishKind }
 func (*endMessage) kind() byte     { return endKind }
 func (*digestsMessage) kind() byte { return digestsKind }
 func (*stateMessage) kind() byte   { return stateKind }
+func (*lobbyMessage) kind() byte   { return lobbyKind }
+func (*textMessage) kind() byte    { return textKind }
+func (*inquiryMessage) kind() byte { return inquiryKind }
+func (*sheetMessage) kind() byte   { return sheetKind }
 
 func encode(m message) ([]byte, error) {
 	data, err := wire.Encode(&m, sizeLimit(m.kind()))
@@ -167,15 +178,19 @@ func (t *tail) fits(m *timeline.Timeline) bool {
 	return missing <= timeline.Span && !slices.ContainsFunc(t.Inputs, func(inputs []sim.Input) bool { return len(inputs) < missing })
 }
 
+// endReasons starts with the one that can wrap any other.
 func endReasons() []error {
-	return []error{ErrDropped, ErrIncompatible, ErrFull, ErrDesync, ErrTimeout, ErrHostLeft}
+	return []error{ErrRefused, ErrDropped, ErrIncompatible, ErrFull, ErrDesync, ErrTimeout, ErrHostLeft}
 }
 
 func newEndMessage(reason error) *endMessage {
-	const longest = 16 << 10
+	const longest = 40 << 10
 	text := reason.Error()
 	index := slices.IndexFunc(endReasons(), func(known error) bool { return errors.Is(reason, known) })
-	return &endMessage{Reason: max(index, 0), Text: text[:min(len(text), longest)]}
+	if index < 0 {
+		index = slices.Index(endReasons(), ErrDropped)
+	}
+	return &endMessage{Reason: index, Text: text[:min(len(text), longest)]}
 }
 
 func (m *endMessage) err() error {

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
@@ -17,6 +20,9 @@ const (
 	MaxDelay      = 60
 	MaxWindow     = 60
 	MaxSpectators = 32
+	// MaxName and MaxMessage are in bytes.
+	MaxName    = 64
+	MaxMessage = 512
 	// MaxDatagram is the most bytes that a session sends at once.
 	MaxDatagram = wire.MaxDatagram
 )
@@ -41,7 +47,18 @@ type Options struct {
 	// Ticks makes the host end the match after that many. 0 is no limit.
 	Ticks int
 
-	// Choices has one entry for each player at this peer, such as a character.
+	// Name is shown to the others in the [Lobby].
+	Name string
+	// Lobby makes the first match wait until this peer calls [Session.SetReady].
+	// Without it, a peer is ready as soon as it is there.
+	Lobby bool
+	// Admit lets the host turn away a peer, or its new choices, by returning an
+	// error, which that peer is told. It is called inside Update, and may read the
+	// session but not change it.
+	Admit func(m Member) error
+
+	// Choices has one entry for each player at this peer, such as a character. If
+	// the game declares its choices, each must be one of those, or empty.
 	Choices [][]byte
 	// Players asks for these players, counted from 0 and in rising order, as when
 	// coming back to a match. Without it a peer gets the lowest free ones: one
@@ -70,6 +87,10 @@ type Options struct {
 	// over or the session closed. If writing fails, the match goes on. Update
 	// writes to it about once a second, so it must not block as a pipe may.
 	Record io.Writer
+	// Notes gives the game's own notes for each recording. It is asked at the start,
+	// for such as names and the date, and again at the end, for a result. It may read
+	// the session but not change it. The limits are those of replay.NewWriterNotes.
+	Notes func(w *sim.World) map[string]string
 	// DesyncDir is the folder in which a desync is saved; see [Desync.Save].
 	DesyncDir string
 	// OnTick is called with the confirmed world after each of its steps, of which
@@ -119,7 +140,7 @@ func (o *Options) check() error {
 	}
 	first := o.firstMatch()
 	return cmp.Or(checkRange("Delay", valueOr(o.Delay, 0), MaxDelay), checkRange("Window", valueOr(o.Window, 0), MaxWindow),
-		first.check(), checkChoices(o.Choices))
+		first.check(), checkChoices(o.Choices), checkName(o.Name))
 }
 
 func (o *RematchOptions) check() error {
@@ -131,6 +152,16 @@ func (o *RematchOptions) check() error {
 
 func checkChoices(choices [][]byte) error {
 	return core.Match{Players: sim.MaxPlayers, Choices: choices}.Check()
+}
+
+func checkName(name string) error {
+	switch {
+	case len(name) > MaxName:
+		return fmt.Errorf("Options.Name has %d bytes; the limit is %d", len(name), MaxName)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return fmt.Errorf("Options.Name is %q; use one line of UTF-8 text", name)
+	}
+	return nil
 }
 
 func checkRange(name string, value, limit int) error {

@@ -49,9 +49,8 @@ func TestBothGuessEquallyFarAtAnyRate(t *testing.T) {
 				depths := tb.meanDepths(20 * time.Second)
 
 				what := fmt.Sprintf("peer %d at %d a second, %v each way: depths %.2f", slow, rate, link.Latency, depths)
-				t.Log(what)
 				assert.InDelta(t, depths[0], depths[1], 1.5, what)
-				assert.Greater(t, float64(tb.peers[slow].Stats().Tick), 0.99*19.5*float64(rate), "%s: the slow one waits too", what)
+				assert.Less(t, tb.peers[slow].Stats().Waits+tb.peers[slow].Stats().Stalls, int64(10), "%s: the slow one is held up too", what)
 				assert.InDelta(t, rate, tb.peers[slow].Stats().UpdateRate, 0.1, what)
 				assert.InDelta(t, 60, tb.peers[1-slow].Stats().UpdateRate, 0.1, what)
 				assert.InDelta(t, rate, tb.peers[1-slow].Stats().Peers[0].UpdateRate, 0.1, what)

@@ -62,16 +62,26 @@ type peer struct {
 	// trace is set once its digest has differed.
 	trace *trace
 
-	// wishes are known only to the host.
+	// The allowances bound how often it speaks, and a guest's own wishes.
+	wishAllowance, textAllowance allowance
+
+	// The rest is known only to the host. comparison is a join whose build is being
+	// compared, and request one that has yet to be decided on.
+	comparison *comparison
+	request    *joinMessage
 	wishes
+	// lobbyVersion is that of the latest lobby sent to it.
+	lobbyVersion uint32
 }
 
 // wishes are what a follower has asked of the host.
 type wishes struct {
-	// request is a join that has yet to be decided on.
-	request               *joinMessage
-	choices               choices
-	pausing, wantsRematch bool
+	name           string
+	choices        choices
+	pausing, ready bool
+	// serial is that of its latest wish, and refusal why that was refused, until it is told.
+	serial  uint32
+	refusal error
 }
 
 // watch notices a peer's silence. A negative timeout is never.

@@ -17,6 +17,7 @@ import (
 type recording struct {
 	out     io.Writer
 	world   *sim.World
+	notes   notes
 	pending bytes.Buffer
 	// writer is nil once the replay is complete or has failed.
 	writer *replayfile.Writer
@@ -25,9 +26,9 @@ type recording struct {
 	writing bool
 }
 
-func newRecording(out io.Writer, w *sim.World) *recording {
-	r := &recording{out: out, world: w}
-	r.writer, r.err = replayfile.NewWriter(&r.pending, w)
+func newRecording(out io.Writer, w *sim.World, ask func(*sim.World) map[string]string) *recording {
+	r := &recording{out: out, world: w, notes: notes{ask: ask}}
+	r.writer, r.err = replayfile.NewWriterNotes(&r.pending, w, r.notes.opening(w))
 	return r
 }
 
@@ -40,7 +41,8 @@ func (r *recording) add(c timeline.Check) {
 
 func (r *recording) finish() {
 	if r != nil && r.writer != nil {
-		r.err = cmp.Or(r.err, r.writer.Close())
+		noteErr := r.notes.closing(r.world, r.writer)
+		r.err = cmp.Or(r.err, r.writer.Close(), noteErr)
 		r.writer = nil
 	}
 }

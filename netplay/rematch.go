@@ -13,8 +13,8 @@ import (
 // maxMatchesBehind is how many rematches a follower may have yet to follow.
 const maxMatchesBehind = 64
 
-// rematch checks and keeps the host's plan for the next match, which may be the first.
-func (h *host) rematch(o RematchOptions) error {
+// plan also serves the first match.
+func (h *host) plan(o RematchOptions) error {
 	if o.Snapshot != nil {
 		w, _, err := snapshot.NewWorld(h.game, o.Snapshot)
 		if err != nil {
@@ -34,29 +34,16 @@ func (h *host) rematch(o RematchOptions) error {
 	}
 	o.Match = sim.Match(core.Match(o.Match).Clone())
 	h.everyone = firstPlayers(o.Match.Players)
-	h.choices.change(o.Choices)
 	h.next = &o
 	return nil
 }
 
-func (h *host) handleRematch(p *peer, m *rematchMessage) bool {
-	if len(m.Choices) != p.players.Count() || checkChoices(m.Choices) != nil {
-		return false
-	}
-	// A rematch does not wait for a guest who is catching up, so its request can come late.
-	if m.After == h.status.Match {
-		p.choices.change(m.Choices)
-		p.wantsRematch = true
-	}
-	return true
-}
-
 func (h *host) startWhenReady() {
 	switch {
-	case h.next == nil:
-	case h.state == waiting && h.status.Absent == 0:
+	case !h.allReady():
+	case h.state == waiting:
 		h.startMatch()
-	case h.state == playing && h.status.Rematch|h.status.Absent == h.everyone:
+	default:
 		h.endMatch()
 	}
 }
@@ -88,6 +75,15 @@ func (h *host) startMatch() {
 		start.Last = w.Tick() + min(ticks, sim.MaxTick-w.Tick())
 	}
 	h.beginMatch(w, &start)
+	chosen := w.Match().Choices
+	h.choices.spend(chosen, h.local)
+	for _, p := range h.peers {
+		if p.standing.admitted() {
+			p.choices.spend(chosen, p.players)
+			p.ready = false
+		}
+	}
+	h.shared.version++
 	for _, p := range h.peers {
 		if p.standing.admitted() {
 			h.bringAlong(p, start, before)
@@ -109,25 +105,31 @@ func (h *host) bringAlong(p *peer, start startMessage, before *match) {
 	if before != nil {
 		start.Before = before.tailAfter(p.confirmed)
 	}
-	p.choices.spend(h.match.World.Match().Choices, p.players)
-	p.wantsRematch = false
 	start.Absent = h.status.Absent
-	if err := h.sendStart(p, start); err != nil {
+	if data, err := h.encodeStart(p, start); err != nil {
 		h.dismiss(p, err)
+	} else {
+		h.sendStart(p, data)
 	}
 }
 
-// sendStart completes a start message with the match as it is now.
-func (h *host) sendStart(p *peer, start startMessage) error {
+// sendStart sends the lobby first, so that a game knows the names when it gets Started.
+func (h *host) sendStart(p *peer, start []byte) {
+	h.sendLobby(p)
+	p.Post(startKind, start)
+	p.progress = newProgress(h.match.Tick)
+}
+
+// encodeStart completes a start message with the match as it is now.
+func (h *host) encodeStart(p *peer, start startMessage) ([]byte, error) {
 	start.Number, start.Last = h.status.Match, h.match.Last
 	start.Yours, start.Hosts = p.players, h.local
 	start.Seated = p.standing == seated
-	p.progress = newProgress(h.match.Tick)
-	return p.tryPost(&start)
+	return encode(&start)
 }
 
 func (m *match) tailAfter(tick sim.Tick) *tail {
-	t := &tail{Last: m.Tick, Digest: m.Check(m.Tick).Digest, Finished: m.finished}
+	t := &tail{Last: m.Tick, Digest: m.digest(m.Tick), Finished: m.finished}
 	for player := range m.World.Players() {
 		t.Inputs = append(t.Inputs, m.Between(player, tick, m.Tick))
 	}

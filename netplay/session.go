@@ -19,12 +19,26 @@ type Session struct {
 	code string
 }
 
-// Host opens a match. It starts when every player has joined.
+// Host opens a match. It starts when every player has joined and is ready.
 func Host(g *sim.Game, t Transport, o Options) (*Session, error) {
+	return lead(g, t, &o, o.localPlayers())
+}
+
+// Serve is [Host] with no player at this peer, as on a server. It runs the match
+// on the guests' inputs, so its confirmed world and its recording can be trusted.
+// Pass Update no input.
+func Serve(g *sim.Game, t Transport, o Options) (*Session, error) {
+	if len(o.Choices)+len(o.Players) > 0 {
+		return nil, errors.New("a host that only serves has no Choices or Players; use Host to play")
+	}
+	return lead(g, t, &o, 0)
+}
+
+func lead(g *sim.Game, t Transport, o *Options, players int) (*Session, error) {
 	if o.Code == "" {
 		o.Code = wire.NewCode()
 	}
-	return open(g, t, &o, o.localPlayers(), func(s *side, secret wire.Secret) (role, error) { return newHost(s, secret, &o) })
+	return open(g, t, o, players, func(s *side, secret wire.Secret) (role, error) { return newHost(s, secret, o) })
 }
 
 // Join asks the host at an address for a place as a player. In a match that is
@@ -63,10 +77,11 @@ func open(g *sim.Game, t Transport, o *Options, players int, newRole func(*side,
 	s.game = g
 	s.settings = settings{
 		period: time.Second / time.Duration(g.Config().Rate), timeout: cmp.Or(o.Timeout, defaultTimeout),
-		delay: valueOr(o.Delay, defaultDelay), window: valueOr(o.Window, defaultWindow), eager: o.Eager, onTick: o.OnTick,
+		delay: valueOr(o.Delay, defaultDelay), window: valueOr(o.Window, defaultWindow), eager: o.Eager, onTick: o.OnTick, notes: o.Notes,
 		autoWindow: o.Window == nil, autoDelay: o.AutoDelay, leastDelay: valueOr(o.Delay, defaultDelay),
 	}
 	s.choices = firstChoices(o.Choices, players)
+	s.name, s.ready = o.Name, !o.Lobby
 	s.ledger.Tell = s.emitGameEvent
 	if s.role, err = newRole(&s.side, secret); err != nil {
 		return nil, err
@@ -84,7 +99,8 @@ func open(g *sim.Game, t Transport, o *Options, players int, newRole func(*side,
 // one of this package's. The last events come with it, and the worlds can still
 // be read.
 func (s *Session) Update(inputs ...sim.Input) ([]Event, error) {
-	s.mustBeIdle("Update")
+	s.begin("Update")
+	defer s.end()
 	if len(inputs) != len(s.choices) && (len(inputs) > 0 || s.match != nil) {
 		panic(fmt.Sprintf("netplay: Update got %d inputs for %d players at this peer; pass one for each", len(inputs), len(s.choices)))
 	}
@@ -94,7 +110,8 @@ func (s *Session) Update(inputs ...sim.Input) ([]Event, error) {
 		}
 	}
 	if s.state != closed {
-		s.drive(inputs)
+		s.exchange(inputs)
+		s.doWork()
 	}
 	events := s.work.events
 	s.work.events, s.delivered = s.delivered[:0], events
@@ -107,12 +124,6 @@ func (s *Session) err() error {
 		return nil
 	}
 	return s.outcome
-}
-
-func (s *Session) mustBeIdle(call string) {
-	if s.updating {
-		panic("netplay: " + call + " was called from inside Update; call it between updates")
-	}
 }
 
 // Game returns the game that the session plays.
@@ -143,6 +154,8 @@ func (s *Session) Confirmed() *sim.World {
 func (s *Session) Predicted() *sim.World {
 	s.mustBeIdle("Predicted")
 	if !s.ledger.Announcing {
+		s.begin("Predicted")
+		defer s.end()
 		s.ledger.Announcing = true
 		if s.state == playing {
 			s.predict()
@@ -158,13 +171,18 @@ func (s *Session) Predicted() *sim.World {
 // InputTick is the tick for which the next Update will take its inputs. ok is
 // false if it will ignore them, as it does while the session stands still; a
 // game can then keep a tap for later.
-func (s *Session) InputTick() (tick sim.Tick, ok bool) { return s.inputTick() }
+func (s *Session) InputTick() (tick sim.Tick, ok bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.inputTick()
+}
 
 // SetDelay changes the input delay. Raising it repeats the last input, and
 // lowering it skips some; none that was sent ever changes. It turns
 // Options.AutoDelay off.
 func (s *Session) SetDelay(ticks int) error {
-	s.mustBeIdle("SetDelay")
+	s.begin("SetDelay")
+	defer s.end()
 	err := checkRange("the delay", ticks, MaxDelay)
 	if err == nil {
 		s.delay, s.autoDelay = ticks, false
@@ -173,51 +191,36 @@ func (s *Session) SetDelay(ticks int) error {
 }
 
 // SetPaused pauses the match for everyone, or takes that back. Play goes on once
-// no player pauses. A spectator's call has no effect.
+// no player pauses. The call of a peer with no player has no effect.
 func (s *Session) SetPaused(paused bool) {
-	s.mustBeIdle("SetPaused")
+	s.begin("SetPaused")
+	defer s.end()
 	s.pausing = paused
 }
 
 // Paused reports whether any player has paused the match.
-func (s *Session) Paused() bool { return s.paused() }
+func (s *Session) Paused() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.paused()
+}
 
 // Drop makes the host remove the peer at which a player sits. Once the match has
 // started, nobody can take the place of its players.
 func (s *Session) Drop(player int) error {
-	s.mustBeIdle("Drop")
+	s.begin("Drop")
+	defer s.end()
 	if s.state == closed {
 		return s.outcome
 	}
 	return s.role.drop(player)
 }
 
-// Rematch asks for another match among the same peers. It starts, with a
-// [Started] event, once every player who is still there has asked. Until then
-// the present one goes on. Spectators follow by themselves, and need to call it
-// only to record the next match.
-func (s *Session) Rematch(o RematchOptions) error {
-	s.mustBeIdle("Rematch")
-	switch {
-	case s.state == closed:
-		return s.outcome
-	case s.match == nil:
-		return errors.New("there can be no rematch before the first match has started")
-	case s.next != nil:
-		return errors.New("a rematch was already asked for; wait for the Started event")
-	case o.Choices != nil && len(o.Choices) != len(s.choices):
-		return fmt.Errorf("there are %d Choices for %d players at this peer; give one each", len(o.Choices), len(s.choices))
-	}
-	if err := o.check(); err != nil {
-		return err
-	}
-	return s.role.rematch(o)
-}
-
 // Close says goodbye and completes the recording. It returns the error that
 // stopped a recording, if one did. The transport stays open.
 func (s *Session) Close() error {
-	s.mustBeIdle("Close")
+	s.begin("Close")
+	defer s.end()
 	s.close(ErrClosed)
 	s.doWork()
 	return s.recordErr

@@ -50,7 +50,11 @@ type role interface {
 
 	// step is the role's part of an update, between receiving and sending.
 	step()
-	rematch(o RematchOptions) error
+	// plan checks and keeps the options of the next match.
+	plan(o RematchOptions) error
+	lobby() *lobbyMessage
+	// undeliveredTexts counts this peer's messages that have left but not reached the host.
+	undeliveredTexts() int
 	drop(player int) error
 }
 
@@ -63,6 +67,8 @@ type side struct {
 	state state
 	// outcome is why the session ends, from closing on.
 	outcome error
+	// away is set during KeepAlive, when none of the game's code may run.
+	away bool
 
 	port conn.Port
 	// peers is the host for a follower, and everyone else for the host.
@@ -71,7 +77,10 @@ type side struct {
 	incoming, outgoing wire.Packet
 
 	roster
-	// next is the match that this peer has asked for.
+	// unsent are the texts that wait for an update, or for this peer to be admitted.
+	unsent        [][]byte
+	textAllowance allowance
+	// next is this peer's options for the next match, if it has given any.
 	next   *RematchOptions
 	match  *match
 	ledger timeline.Ledger
@@ -87,6 +96,7 @@ type settings struct {
 	delay, window   int
 	eager, pausing  bool
 	onTick          func(*sim.World)
+	notes           func(*sim.World) map[string]string
 	// autoWindow and autoDelay follow the path. The delay stays as it is until retuneAt.
 	autoWindow, autoDelay bool
 	leastDelay            int
@@ -99,6 +109,11 @@ type roster struct {
 	everyone, local wire.Players
 	// choices has an entry for each local player.
 	choices choices
+	name    string
+	// ready agrees to the next match.
+	ready bool
+	// wishSerial counts the changes to choices and ready, and chosenAt is the last of those to choices.
+	wishSerial, chosenAt uint32
 	// standing is this peer's own. A host is always seated.
 	standing standing
 	// status is the host's view of the players. The events about them are its changes.
@@ -144,14 +159,21 @@ func (s *side) receive(at time.Duration, from net.Addr, datagram []byte) {
 }
 
 func (s *side) plausible(p *peer, packet *wire.Packet) bool {
-	if packet.Chunk.Kind == stateKind && !p.trace.open() && (p.trace != nil || p.standing == dismissed) {
-		// Its sender cannot know that the trace is over. It is not kept, as it may be large.
+	if packet.Flags&wire.HasChunk != 0 && s.passesOver(p, packet.Chunk.Kind) {
 		packet.Flags &^= wire.HasChunk
 	}
 	if c := &packet.Chunk; p.BringsChunk(packet) && (!s.role.expects(p, c.Kind) || c.Total > uint32(compressedLimit(c.Kind))) {
 		return false
 	}
 	return !s.carriesPlay(p, packet) || s.plausiblePlay(p, packet) && s.role.mayClaim(p, packet)
+}
+
+// passesOver reports whether a piece of a message is neither kept nor held against its sender.
+func (s *side) passesOver(p *peer, kind byte) bool {
+	// These are large, and their sender cannot know that they are no longer wanted.
+	unwanted := (kind == stateKind || kind == sheetKind) && p.standing == dismissed || kind == stateKind && p.trace != nil && !p.trace.open()
+	// A message may call on the game, so it must come again later.
+	return unwanted || s.away
 }
 
 func (s *side) readMessages(p *peer) {
@@ -176,6 +198,9 @@ func (s *side) update() {
 		if p.presence != gone && p.Due() {
 			p.Send(s.packetFor(p), s.period)
 		}
+	}
+	if s.away {
+		return
 	}
 	s.settleTraces()
 	if s.state == closing && !slices.ContainsFunc(s.peers, s.busy) {

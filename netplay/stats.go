@@ -58,15 +58,17 @@ type PeerStats struct {
 
 // Stats returns the figures so far.
 func (s *Session) Stats() Stats {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	stats := s.stats
 	stats.Delay, stats.Window = s.delay, s.window
 	perSecond := func(pace int) float64 { return float64(pace*s.game.Config().Rate) / fullPace }
 	stats.UpdateRate = perSecond(s.meter.pace())
 	stats.Damaged, stats.Stale, stats.Invalid = s.port.Damaged, s.port.Stale, s.port.Invalid
 	if m := s.match; m != nil {
-		stats.Tick, stats.Confirmed = m.Head, m.Tick
+		stats.Tick, stats.Confirmed = min(m.Head, m.lastTick()), m.Tick
 		stats.Agreed = max(m.Start, s.agreed())
-		stats.Depth = int(max(0, m.Head-m.Frontier()))
+		stats.Depth = int(max(0, stats.Tick-m.Frontier()))
 	}
 	for _, p := range s.peers {
 		if !p.standing.admitted() {

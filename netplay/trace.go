@@ -41,7 +41,7 @@ func (t *trace) conclude() {
 func (s *side) beginTrace(p *peer) {
 	m := s.match
 	first := max(p.agreed+1, m.Tick-timeline.MaxBehind)
-	p.trace = &trace{report: Desync{Tick: first, Players: slices.Collect(p.players.All())}}
+	p.trace = &trace{report: Desync{Tick: first, Players: slices.Collect(p.players.All()), withHost: p.players == 0 && p.standing == seated}}
 	p.since = s.port.Now
 	switch {
 	case p.standing != seated:
@@ -54,7 +54,7 @@ func (s *side) beginTrace(p *peer) {
 	}
 	list := &digestsMessage{Match: s.status.Match, First: first}
 	for tick := first; tick <= m.Tick; tick++ {
-		list.Digests = append(list.Digests, m.Check(tick).Digest)
+		list.Digests = append(list.Digests, m.digest(tick))
 	}
 	p.post(list)
 }
@@ -75,7 +75,7 @@ func (s *side) handleDigests(p *peer, list *digestsMessage) bool {
 	}
 	for i, digest := range list.Digests {
 		tick := list.First + sim.Tick(i)
-		if tick <= p.agreed || tick > m.Tick || digest == m.Check(tick).Digest {
+		if tick <= p.agreed || tick > m.Tick || digest == m.digest(tick) {
 			continue
 		}
 		if p.trace == nil {

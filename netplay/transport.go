@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -34,6 +35,8 @@ const (
 	socketQueue = 512
 	// maxKnownAddresses is twice a host's connections.
 	maxKnownAddresses = 128
+	// errWindowsTooLong is WSAEMSGSIZE, for a datagram that does not fit the buffer.
+	errWindowsTooLong = syscall.Errno(10040)
 )
 
 // Socket is a [Transport] on a real network. It may serve one session after another.
@@ -117,6 +120,10 @@ func (s *Socket) read() {
 			buffer = make([]byte, MaxDatagram+1)
 		}
 		size, from, err := readFrom(buffer[:cap(buffer)])
+		if errors.Is(err, errWindowsTooLong) {
+			// Other systems cut it short. Either way, the session counts it as damaged.
+			size, err = 0, nil
+		}
 		if err != nil {
 			if s.fail(err); errors.Is(err, net.ErrClosed) {
 				return

@@ -114,7 +114,7 @@ func (w *World) Hash() uint64 { return w.core().Hash() }
 // PanicError is a panic in a game's own code, with where it happened.
 type PanicError struct {
 	Tick Tick
-	// System is the system's name, or "set-up", or the name of an invariant.
+	// System is the system's name, or "set-up", "EndWhen", or the name of an invariant.
 	System string
 	// Err is the value that was panicked with, wrapped if it was no error.
 	Err   error

@@ -31,6 +31,7 @@ type declared struct {
 	choices, options []Named
 	transitions      []Transition
 	invariants       []Invariant
+	ending           func(*World) bool
 	checking         atomic.Bool
 }
 

@@ -166,7 +166,7 @@ func (m *soakMatch) comeAndGo(away absence, reached sim.Tick) error {
 	case !p.left && reached >= away.from:
 		p.left, m.reference.excused = true, away.player
 		return p.session.Close()
-	case p.left && (reached >= away.until || m.players[0].err != nil):
+	case p.left && (reached >= away.until || m.players[0].finished || m.players[0].err != nil):
 		return m.enter(away.player)
 	}
 	return nil

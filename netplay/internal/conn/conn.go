@@ -53,6 +53,7 @@ func (c *Conn) Loss() float64 { return c.seen.Loss() }
 
 // Receive unseals a datagram into p. The whole packet is checked, by the connection
 // and by plausible, before any of it is used; one that fails is only counted.
+// plausible may clear HasChunk, to pass over a piece that will then be sent again.
 // newest is false for a packet that another has overtaken.
 func (c *Conn) Receive(at time.Duration, from net.Addr, datagram []byte, p *wire.Packet, plausible func() bool) (ok, newest bool) {
 	body, sequence, sealed := c.in.Open(c.port.received[:0], datagram)
@@ -114,6 +115,9 @@ func (c *Conn) Post(kind byte, message []byte) { c.sender.Queue(kind, message) }
 
 // Delivered reports whether every posted message has arrived.
 func (c *Conn) Delivered() bool { return c.sender.Idle() }
+
+// Undelivered counts the pieces of one kind of message that are not known to have arrived.
+func (c *Conn) Undelivered(kind byte) int { return c.sender.Undelivered(kind) }
 
 // NextMessage returns the next whole message that has come, or nil. Take them all
 // before sending, as a receipt frees only the pieces that were taken.

@@ -59,6 +59,16 @@ func (s *Sender) Queue(kind byte, message []byte) {
 // Idle reports whether everything has arrived.
 func (s *Sender) Idle() bool { return len(s.queue) == 0 }
 
+// Undelivered counts the chunks of one kind of message that are still kept.
+func (s *Sender) Undelivered(kind byte) (chunks int) {
+	for i := range s.queue {
+		if s.queue[i].Kind == kind {
+			chunks++
+		}
+	}
+	return chunks
+}
+
 // Due yields the chunks to send now: new ones, and those unanswered for longer than patience.
 func (s *Sender) Due(now, patience time.Duration) iter.Seq[Chunk] {
 	return func(yield func(Chunk) bool) {
