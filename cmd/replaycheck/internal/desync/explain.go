@@ -135,6 +135,9 @@ func (x *Explanation) conclude(ctx context.Context, runs []*run) {
 	if other := slices.IndexFunc(runs, func(o *run) bool { return !same(o.probe.Result(), r.probe.Result()) }); other >= 0 && r.verdict != Game {
 		x.Verdict, x.System = Machines, firstToDiffer(r.probe, runs[other].probe, places)
 	}
+	if slices.ContainsFunc(places, func(p place) bool { return isInput(p.path) }) {
+		x.Verdict = Unknown
+	}
 	ruled := map[place]string{}
 	strayed, _ := capture.Compare(r.local, r.probe.Result())
 	for _, d := range strayed {
@@ -142,7 +145,7 @@ func (x *Explanation) conclude(ctx context.Context, runs []*run) {
 	}
 	for i, p := range places {
 		field := &x.Fields[i]
-		if field.Systems = each[p]; x.Verdict != Machines && x.Verdict != Game {
+		if field.Systems = each[p]; slices.Contains([]Verdict{Local, Remote, Both}, x.Verdict) {
 			field.Rules = cmp.Or(ruled[p], field.Local)
 		}
 		if !x.hasRemote {
@@ -152,6 +155,8 @@ func (x *Explanation) conclude(ctx context.Context, runs []*run) {
 	switch x.Verdict {
 	case Game:
 		x.note("two runs from the same inputs differ on %s, so the game depends on something outside the world, such as map order or a clock", r.target.Name)
+	case Unknown:
+		x.note("the peers played this tick with different inputs, and the replay has only the local peer's; ask the other player for their folder")
 	case Machines:
 		x.note("machines usually differ in floats, or in the width of int")
 	default:
@@ -170,9 +175,7 @@ func (x *Explanation) noteGaps(ctx context.Context, r *run, places []place) {
 	case len(places) == 0:
 		x.note("the two snapshots are alike, so the peers differed only in what their sheets show")
 	}
-	if slices.ContainsFunc(places, func(p place) bool { return isInput(p.path) }) {
-		x.note("the peers played this tick with different inputs, and the replay has the local peer's")
-	} else if x.System == "" && len(places) > 0 {
+	if x.System == "" && len(places) > 0 {
 		x.note("by the rules no system changes that on this tick, so the peer runs other code, or wrote to the world between ticks")
 		if system, tick := r.earlierWriter(ctx, places[0]); system != "" {
 			x.note("%s was written earlier by system %q, on tick %d", places[0].path, system, tick)
