@@ -65,6 +65,10 @@ func TestStoppingLeavesNothing(t *testing.T) {
 
 			pid := cmd.Process.Pid
 			if tt.group {
+				// In the worst order, the worker has ended before replaycheck hears of it.
+				worker, _ := strconv.Atoi(u.list(stuck)[0])
+				require.NoError(t, syscall.Kill(worker, tt.signal))
+				time.Sleep(100 * time.Millisecond)
 				pid = -pid
 			}
 			require.NoError(t, syscall.Kill(pid, tt.signal))

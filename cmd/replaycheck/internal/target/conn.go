@@ -3,6 +3,7 @@ package target
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/sameframe/sameframe/internal/work/protocol"
@@ -154,7 +156,7 @@ func (c *conn) await(ctx context.Context, timeout time.Duration, output io.Write
 			c.kill()
 			return protocol.Message{}, fmt.Errorf("the game was silent for %v%s and was stopped; look for an endless loop, or raise --timeout", timeout, where)
 		case <-c.exited:
-			return protocol.Message{}, c.crash(where)
+			return protocol.Message{}, cmp.Or(c.interruption(ctx), c.crash(where))
 		case m := <-c.messages:
 			switch {
 			case m.Hello != nil || m.Reply != nil:
@@ -172,6 +174,20 @@ func (c *conn) await(ctx context.Context, timeout time.Duration, output io.Write
 			silence.Reset(timeout)
 		}
 	}
+}
+
+// interruption waits for ctx to end if Ctrl-C ended the worker. The terminal
+// signals both processes, and this one may be the second to notice.
+func (c *conn) interruption(ctx context.Context) error {
+	if exit, ok := errors.AsType[*exec.ExitError](c.exit); ok {
+		if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signal() == syscall.SIGINT {
+			select {
+			case <-ctx.Done():
+			case <-time.After(grace):
+			}
+		}
+	}
+	return ctx.Err()
 }
 
 func (c *conn) crash(where string) error {
