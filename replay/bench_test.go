@@ -1,6 +1,8 @@
 package replay_test
 
 import (
+	"bytes"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -9,6 +11,7 @@ import (
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/internal/play/record"
 	"github.com/sameframe/sameframe/internal/tests/ratio"
+	"github.com/sameframe/sameframe/internal/work/serve"
 	"github.com/sameframe/sameframe/sim"
 )
 
@@ -20,14 +23,26 @@ func BenchmarkRatioRollbackCheckDuel(b *testing.B) {
 	require.NoError(b, err)
 	recording, err := record.Play(w, record.Bots(w, 1, 3600))
 	require.NoError(b, err)
-	run := func(rollback int) func() {
-		return func() {
-			_, err := verify(g, recording.Replay, rollback)
-			check(err)
+	b.Run("worker", func(b *testing.B) {
+		run := func(rollback int) func() {
+			request := fmt.Appendf(nil, `{"op":"verify","rollback":%d,"replay_size":%d}`+"\n%s", rollback, len(recording.Replay), recording.Replay)
+			return func() {
+				var out bytes.Buffer
+				check(serve.Serve(func() (*sim.Game, error) { return g, nil }, bytes.NewReader(request), &out))
+				require.Contains(b, out.String(), `{"reply":{"outcome":{"start":0,"end":3600,"renames"`)
+			}
 		}
-	}
-
-	ratio.AtMost(b, 20, run(8), run(0))
+		ratio.AtMost(b, 20, run(8), run(0))
+	})
+	b.Run("Verify", func(b *testing.B) {
+		run := func(rollback int) func() {
+			return func() {
+				_, err := verify(g, recording.Replay, rollback)
+				check(err)
+			}
+		}
+		ratio.AtMost(b, 20, run(8), run(0))
+	})
 }
 
 func BenchmarkRatioVerifyDuel(b *testing.B) {

@@ -57,7 +57,7 @@ func VerifyAfresh(game func() (*sim.Game, error), in io.ReadSeeker, o Options) (
 }
 
 func verifyFrom(source recheck.Source, o Options) (Summary, error) {
-	outcome, err := recheck.Verify(source, verify.Options{Rollback: o.Rollback})
+	outcome, err := recheck.Verify(source, verify.Options{Rollback: o.Rollback, TraceSmall: true})
 	summary := Summary{Ticks: int(outcome.End - outcome.Start), Changes: spell(outcome.Changes), Unvouched: manifest.Unvouched(outcome.Changes)}
 	f := outcome.Finding
 	switch {

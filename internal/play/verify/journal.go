@@ -5,10 +5,10 @@ import (
 	"github.com/sameframe/sameframe/sim"
 )
 
-// cheapJournal is the most bytes of a snapshot, times the number of systems, at which a journal is always kept.
+// cheapJournal is the most bytes of a snapshot, times the number of systems, at which a world counts as small.
 const cheapJournal = 256 << 10
 
-// journal is a copy of the world after each system of the latest first run. It is
+// journal is a copy of the world after each system of a first run. It is
 // read only after a mismatch, and is all that can show where a game did something just once.
 type journal struct {
 	cheap bool

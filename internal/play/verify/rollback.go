@@ -12,8 +12,9 @@ import (
 // MaxRollback is the deepest rollback that can be checked.
 const MaxRollback = 600
 
-// snapshotEvery is how often the second world goes back by way of a snapshot.
-const snapshotEvery = 30
+// snapshotEvery is how often the second world goes back by way of a snapshot,
+// which costs a small game as much as some dozens of steps.
+const snapshotEvery = 60
 
 // rollback plays each tick as netplay would: first on a wrong guess, then on the
 // real inputs, and then again from some ticks back.
@@ -42,20 +43,20 @@ type rollback struct {
 
 // moment is how a tick came out when it was first played.
 type moment struct {
-	world  *sim.World
-	inputs []sim.Input
-	events []core.Events
-	// eventHash is that of events.
-	eventHash uint64
+	world                   *sim.World
+	inputs                  []sim.Input
+	events                  []core.Events
+	playbackHash, eventHash uint64
 }
 
 func (m *moment) matches(w *sim.World) bool {
 	world := (*core.World)(w)
-	return world.SameState((*core.World)(m.world)) && world.EventHash() == m.eventHash && anim.Hash(w) == anim.Hash(m.world)
+	return world.SameState((*core.World)(m.world)) && world.EventHash() == m.eventHash && anim.Hash(w) == m.playbackHash
 }
 
 func (m *moment) keep(w *sim.World, inputs []sim.Input) {
 	m.world, m.inputs = copyOf(w, m.world), append(m.inputs[:0], inputs...)
+	m.playbackHash = anim.Hash(w)
 	m.events, m.eventHash = (*core.World)(w).CopyEvents(m.events), (*core.World)(w).EventHash()
 }
 
@@ -101,7 +102,8 @@ func (r *rollback) step(w *sim.World, inputs []sim.Input, afterSystem func(*sim.
 
 // stepFirst is step for the first run of a tick, which cannot be had again.
 func (r *rollback) stepFirst(w *sim.World, inputs []sim.Input) *sim.PanicError {
-	if r.journal.clear(); r.journal.cheap || w.Tick()+1 == r.options.Trace {
+	if r.options.TraceSmall && r.journal.cheap || w.Tick()+1 == r.options.Trace {
+		r.journal.clear()
 		return r.step(w, inputs, r.journal.add)
 	}
 	return r.step(w, inputs, nil)
@@ -126,10 +128,12 @@ func (r *rollback) advance(inputs []sim.Input) (*Finding, error) {
 
 func (r *rollback) playGuess(actual []sim.Input) (*Finding, error) {
 	inputs, starts := r.guesser.next(actual)
+	r.beforeGuess, r.guess.world = r.guess.world, r.beforeGuess
+	before := r.beforeGuess
 	if starts {
-		r.ahead.CopyFrom(r.first)
+		before = r.first
+		r.ahead.CopyFrom(before)
 	}
-	r.beforeGuess = copyOf(r.ahead, r.beforeGuess)
 	if failure := r.stepFirst(r.ahead, inputs); failure != nil {
 		f := PanicFinding(failure)
 		if f.Guessed = true; !r.guesser.madeUp {
@@ -141,8 +145,8 @@ func (r *rollback) playGuess(actual []sim.Input) (*Finding, error) {
 		return nil, nil
 	}
 	r.guess.keep(r.ahead, inputs)
-	r.second.CopyFrom(r.beforeGuess)
-	f, err := r.repeat(r.beforeGuess, &r.guess, r.beforeGuess.Tick())
+	r.second.CopyFrom(before)
+	f, err := r.repeat(before, &r.guess, before.Tick())
 	if f != nil {
 		f.Guessed = true
 	}
@@ -152,7 +156,7 @@ func (r *rollback) playGuess(actual []sim.Input) (*Finding, error) {
 func (r *rollback) playAgain() (*Finding, error) {
 	now := r.first.Tick()
 	from := max(r.start, now-sim.Tick(len(r.past)-1))
-	if err := r.goBack(r.at(from).world, now%snapshotEvery == 0); err != nil {
+	if err := r.goBack(r.at(from).world, now%snapshotEvery == snapshotEvery/2); err != nil {
 		return nil, err
 	}
 	for tick := from + 1; tick <= now; tick++ {

@@ -20,8 +20,11 @@ type Options struct {
 	Rollback int
 	// RollbackOnly leaves out the comparison with the recorded hashes.
 	RollbackOnly bool
-	// Trace is a tick on which the rollback check keeps the state after each system, however large the world.
-	Trace sim.Tick
+	// Trace is a tick on which the rollback check keeps the state after each system,
+	// for a caller that plays a failure again. TraceSmall does that on every tick
+	// while the world is small, for one that cannot.
+	Trace      sim.Tick
+	TraceSmall bool
 	// Watch, if set, is called after every system, and with "" before every step.
 	Watch func(w *sim.World, system string)
 }

@@ -13,7 +13,7 @@ type store interface {
 	Len() int
 	settle()
 	copyFrom(source store)
-	sameMemory(other store) bool
+	equal(other store, scratch, otherScratch *[]byte) bool
 	// live makes the living rows available to canonical, and returns their owners and number.
 	live() (owners []Entity, count int)
 	canonical(from, to int, scratch *[]byte) []byte

@@ -1,18 +1,32 @@
 package core
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
-// SameState reports whether two worlds of one game have the same state hash. It
-// is far quicker than hashing both, as equal states are nearly always equal memory.
-func (w *World) SameState(other *World) bool { return w.sameMemory(other) || w.Hash() == other.Hash() }
-
-func (w *World) sameMemory(other *World) bool {
-	return w.tick == other.tick && w.rand == other.rand && w.match.digest == other.match.digest && w.inputs == other.inputs &&
+// SameState reports whether two worlds of one game agree on all that the state
+// hash covers. It is several times as fast as hashing one of them.
+func (w *World) SameState(other *World) bool {
+	return w.tick == other.tick && w.rand == other.rand && w.match.digest == other.match.digest && slices.Equal(w.Inputs(), other.Inputs()) &&
 		slices.Equal(w.entities.slots, other.entities.slots) && slices.Equal(w.entities.free, other.entities.free) &&
-		slices.EqualFunc(w.stores, other.stores, store.sameMemory)
+		slices.EqualFunc(w.stores, other.stores, func(a, b store) bool { return a.equal(b, &w.scratch, &other.scratch) })
 }
 
-func (c *Column[T]) sameMemory(other store) bool {
+func (c *Column[T]) equal(other store, scratch, otherScratch *[]byte) bool {
 	a, b := c.Living(), other.(*Column[T]).Living()
-	return slices.Equal(a.Owners, b.Owners) && c.layout.SameMemory(a.Rows, b.Rows)
+	if !slices.Equal(a.Owners, b.Owners) {
+		return false
+	}
+	if c.layout.SameMemory(a.Rows, b.Rows) {
+		return true
+	}
+	// It may be only their padding that differs.
+	for from := 0; from < len(a.Rows); from += BlockRows {
+		to := min(from+BlockRows, len(a.Rows))
+		if !bytes.Equal(c.layout.Bytes(a.Rows[from:to], scratch), c.layout.Bytes(b.Rows[from:to], otherScratch)) {
+			return false
+		}
+	}
+	return true
 }

@@ -81,10 +81,7 @@ func (e *explainer) rename(p *protocol.TickProbe) (err error) {
 }
 
 func (e *explainer) explain(ctx context.Context, t *target.Target, f *verify.Finding) *report.Divergence {
-	switch {
-	case f.Kind == verify.Mismatch && f.At != nil:
-		f = e.diagnose(ctx, t, f)
-	case f.Kind == verify.Rollback && f.System == "":
+	if f = e.diagnose(ctx, t, f); f.Kind == verify.Rollback && f.System == "" {
 		f = e.trace(ctx, t, f)
 	}
 	d := &report.Divergence{
@@ -123,6 +120,9 @@ func (e *explainer) explain(ctx context.Context, t *target.Target, f *verify.Fin
 
 // diagnose plays a mismatch again in other processes, to see whether the game differs from itself.
 func (e *explainer) diagnose(ctx context.Context, t *target.Target, f *verify.Finding) *verify.Finding {
+	if f.Kind != verify.Mismatch || f.At == nil {
+		return f
+	}
 	// A worker that has run before shows what runs leave behind. After wrong guesses that is no news.
 	askUsed := !f.AfterGuess
 	return recheck.Diagnose(f, &e.search, func() *verify.TickProbe {
@@ -140,8 +140,8 @@ func (e *explainer) diagnose(ctx context.Context, t *target.Target, f *verify.Fi
 // trace runs the rollback check again, following each system on the tick that failed it.
 func (e *explainer) trace(ctx context.Context, t *target.Target, f *verify.Finding) *verify.Finding {
 	reply, _, err := e.do(ctx, t.DoAfresh, e.call(protocol.Request{Op: protocol.Verify, Rollback: e.Rollback, Tick: f.Tick}))
-	if err == nil && reply.Outcome != nil {
-		if again := reply.Outcome.Finding; again != nil && again.Kind == f.Kind && again.System != "" {
+	if err == nil && reply.Outcome != nil && reply.Outcome.Finding != nil {
+		if again := e.diagnose(ctx, t, reply.Outcome.Finding); again.Kind == f.Kind && again.System != "" {
 			return again
 		}
 	}
