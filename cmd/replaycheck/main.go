@@ -32,6 +32,7 @@ type commandLine struct {
 
 	Record  cli.Record  `cmd:"" help:"Record a match played by seeded bots, or from a script."`
 	Verify  cli.Verify  `cmd:"" help:"Re-simulate replays, comparing both hashes on every tick."`
+	Explore cli.Explore `cmd:"" help:"Search for play that no replay has reached yet, keep it, and verify it."`
 	Inspect cli.Inspect `cmd:"" help:"Print a replay's header, its inputs, or the world at a tick."`
 	Trace   cli.Trace   `cmd:"" help:"Print the frame and time of every animated entity on every tick."`
 	Update  cli.Update  `cmd:"" help:"Record replays again from the same inputs, and say which changed."`

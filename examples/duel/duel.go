@@ -67,6 +67,11 @@ func Load(folder fs.FS) (*Duel, error) {
 		Cues:      sim.NewEvent[Cue](g, "cue"),
 	}
 
+	g.Option("standard", nil)
+	g.Option("training", Options{Training: true}.Bytes())
+	g.Option("sprint", Options{Seconds: 10}.Bytes())
+	g.Invariant("fighters are whole and on the stage", d.checkFighters)
+
 	g.Setup(d.setup)
 	g.System("control", d.control)
 	g.System("act", d.act)

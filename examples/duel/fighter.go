@@ -1,6 +1,8 @@
 package duel
 
 import (
+	"fmt"
+
 	"github.com/sameframe/sameframe/anim/machine"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"
@@ -86,3 +88,12 @@ func (d *Duel) isFree(w *sim.World, f fighter) bool { return d.brain.free(d.stat
 
 // Free reports whether a side's fighter is standing, walking or crouching, and so may start any move.
 func (d *Duel) Free(w *sim.World, side int) bool { return d.isFree(w, d.pair(w)[side]) }
+
+func (d *Duel) checkFighters(w *sim.World) error {
+	for side, f := range d.pair(w) {
+		if f.Health < 0 || f.Health > MaxHealth || f.At.X < leftWall || f.At.X > rightWall || f.At.Y > floor {
+			return fmt.Errorf("side %d has %d health at %v", side, f.Health, f.At)
+		}
+	}
+	return nil
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/internal/play/explore"
 	"github.com/sameframe/sameframe/internal/work/serve"
 	"github.com/sameframe/sameframe/replay"
 	"github.com/sameframe/sameframe/sim"
@@ -94,7 +95,7 @@ func TestAWorkerAnswersAVersion1Request(t *testing.T) {
 	request := fmt.Appendf(nil, `{"op":"verify","rollback":1,"replay_size":%d}`+"\n%s", len(file), file)
 	var out bytes.Buffer
 
-	require.NoError(t, serve.Serve(frozen.Game, bytes.NewReader(request), &out))
+	require.NoError(t, serve.Serve(frozen.Game, explore.Counters{}, bytes.NewReader(request), &out))
 
 	var said struct {
 		Hello struct{ Version int }

@@ -122,6 +122,7 @@ type Reply struct {
 	// Declared answers a Describe too, unless the worker is older than declarations.
 	Declared *lineup.Declared  `json:"declared,omitempty"`
 	Texts    map[string]string `json:"texts,omitempty"`
+	Explore  *ExploreReply     `json:"explore,omitempty"`
 	// Update also answers a Record.
 	Update *record.Update `json:"update,omitempty"`
 }

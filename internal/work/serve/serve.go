@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/sameframe/sameframe/internal/play/explore"
 	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/internal/work/protocol"
@@ -21,9 +22,11 @@ import (
 const ballast = 8 << 20
 
 type server struct {
-	define func() (*sim.Game, error)
-	in     *bufio.Reader
-	pulse  pulse
+	define   func() (*sim.Game, error)
+	in       *bufio.Reader
+	pulse    pulse
+	counters explore.Counters
+	explorer explorer
 
 	// mutex keeps the watchdog's lines apart from the others.
 	mutex sync.Mutex
@@ -32,8 +35,8 @@ type server struct {
 }
 
 // Serve answers requests until in ends.
-func Serve(define func() (*sim.Game, error), in io.Reader, out io.Writer) error {
-	s := &server{define: define, in: bufio.NewReaderSize(in, 64<<10), out: out}
+func Serve(define func() (*sim.Game, error), counters explore.Counters, in io.Reader, out io.Writer) error {
+	s := &server{define: define, counters: counters, in: bufio.NewReaderSize(in, 64<<10), out: out}
 	s.pulse.send = s.send
 	// With only a game's tiny heap, the collector would run for every replay and hold up the other jobs.
 	defer runtime.KeepAlive(make([]byte, ballast))
@@ -67,6 +70,9 @@ func Serve(define func() (*sim.Game, error), in io.Reader, out io.Writer) error 
 func (s *server) answer(request *protocol.Request, body io.Reader, reply *protocol.Reply) error {
 	if request.Op == protocol.Soak || request.Op == protocol.Peer {
 		return s.netplay(request, reply)
+	}
+	if request.Op == protocol.Explore {
+		return s.explore(request.Options, reply)
 	}
 	g, err := s.game()
 	if err != nil {

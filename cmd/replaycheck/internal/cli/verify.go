@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"bytes"
-	"crypto/rand"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"runtime"
 	"strconv"
 	"strings"
@@ -14,7 +11,6 @@ import (
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/fleet"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/report"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
-	"github.com/sameframe/sameframe/internal/files/atomicfile"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/say"
 )
@@ -48,9 +44,8 @@ type Verify struct {
 	Machines
 	Against string `placeholder:"REV" help:"Also build the game at this git revision, to explain a regression at its exact tick."`
 	Shard   string `placeholder:"I/N" help:"Check only the Ith of N shares of the files, counting from 1."`
-	JSON    bool   `name:"json" help:"Print the results as one JSON object."`
-	JUnit   string `name:"junit" placeholder:"FILE" help:"Also write a JUnit report."`
-	HTML    string `name:"html" placeholder:"FILE" help:"Also write a self-contained page, with a timeline of each divergence."`
+	Cover   bool   `help:"Also say what the replays reach, out of what there is."`
+	Reports
 }
 
 // Help implements kong.HelpProvider.
@@ -59,13 +54,14 @@ func (*Verify) Help() string {
 
     replaycheck verify --game . --targets auto testdata/replays
     replaycheck verify --game . --rollback 8 bug.replay
-    replaycheck verify --game . --against HEAD testdata/replays`
+    replaycheck verify --game . --against HEAD testdata/replays
+    replaycheck verify --game . --cover testdata/replays`
 }
 
 // Run runs the verb.
 func (v *Verify) Run(e *Env) error {
 	specs, jobs, err := v.parse()
-	if err != nil {
+	if err = cmp.Or(err, v.Reports.check()); err != nil {
 		return err
 	}
 	files, missing := fleet.Find(v.Paths)
@@ -85,26 +81,16 @@ func (v *Verify) Run(e *Env) error {
 	annotate := v.actions(e)
 	r, err := v.check(e, specs, jobs, files, options)
 	annotate(r)
-	if err != nil {
-		return err
+	if e.Context.Err() != nil {
+		return e.Context.Err()
 	}
-	if v.JSON {
-		err = r.WriteJSON(e.Stdout)
-	}
-	err = errors.Join(missing, err, save(v.JUnit, r.WriteJUnit), save(v.HTML, r.WriteHTML))
-	if r.Count(report.Error) > 0 {
-		err = errors.Join(err, errUnchecked)
-	}
-	return verdict(r.Count(report.Diverged) > 0, err)
+	return v.finish(e, r, errors.Join(missing, err))
 }
 
 func (v *Verify) check(e *Env, specs []target.Spec, jobs int, files []string, options fleet.VerifyOptions) (*report.Report, error) {
 	workers := e.start(specs, jobs, false)
 	defer e.stop(workers)
-	text := report.Text{Out: e.Stdout, Errors: e.Stderr, Game: e.Game.Package}
-	if v.JSON {
-		text.Out = io.Discard
-	}
+	text := v.text(e)
 	if e.Context.Err() == nil {
 		text.Skipped(workers.Skipped)
 	}
@@ -115,26 +101,19 @@ func (v *Verify) check(e *Env, specs []target.Spec, jobs int, files []string, op
 		_ = bar.Add(1)
 	}
 	r, err := workers.Verify(e.Context, files, options)
-	if _ = bar.Clear(); err == nil {
-		text.Summary(r)
+	if _ = bar.Clear(); err != nil {
+		return r, err
 	}
+	if v.Cover || v.CoverProfile != "" || v.MinCover != nil {
+		var scouts *fleet.Scouts
+		if scouts, err = workers.Scouts(e.Context); err == nil {
+			defer scouts.Close()
+			measure(e.Context, scouts, r)
+			r.Coverage.WriteText(text.Out)
+		}
+	}
+	text.Summary(r)
 	return r, err
-}
-
-// actions keeps GitHub Actions from reading a game's text as commands, until annotate is called.
-func (v *Verify) actions(e *Env) (annotate func(*report.Report)) {
-	if os.Getenv("GITHUB_ACTIONS") != "true" {
-		return func(*report.Report) {}
-	}
-	out, token := e.Stdout, rand.Text()
-	if v.JSON {
-		out = e.Stderr
-	}
-	fmt.Fprintf(out, "::stop-commands::%s\n", token)
-	return func(r *report.Report) {
-		fmt.Fprintf(out, "::%s::\n", token)
-		r.WriteAnnotations(out, os.Getenv("GITHUB_WORKSPACE"))
-	}
 }
 
 func shard(files []string, share string) ([]string, error) {
@@ -157,15 +136,4 @@ func shard(files []string, share string) ([]string, error) {
 		return nil, fmt.Errorf("shard %s has nothing to check, as there are only %s; use fewer shards", share, say.Count(len(files), "replay"))
 	}
 	return ours, nil
-}
-
-func save(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return nil
-	}
-	var b bytes.Buffer
-	if err := write(&b); err != nil {
-		return inFile(path, err)
-	}
-	return atomicfile.Write(path, b.Bytes())
 }

@@ -167,18 +167,24 @@ func (s *Source) compile(ctx context.Context, at site, p Platform, binary string
 }
 
 func (s *Source) goCommand(ctx context.Context, at site, env []string, verb string, args ...string) ([]byte, error) {
+	settings, flags := s.goSettings(at)
+	return run(ctx, s.dir, slices.Concat(env, settings), "go", slices.Concat([]string{verb}, flags, args)...)
+}
+
+// goSettings is what every go command for this game needs.
+func (s *Source) goSettings(at site) (env, flags []string) {
 	// With its temporary files in scratch, an interrupted go command leaves none behind.
-	env = append(slices.Clip(env), "GOTMPDIR="+s.scratch)
+	env = []string{"GOTMPDIR=" + s.scratch}
 	if at.Workspace {
 		env = append(env, "GOWORK="+s.workFile())
 	}
-	flags := []string{verb, "-mod=readonly"}
+	flags = []string{"-mod=readonly"}
 	if s.vendored {
-		flags[1] = "-mod=vendor"
+		flags[0] = "-mod=vendor"
 	}
 	if overlay := s.env.GOFLAGS.last("overlay"); overlay != "" {
 		overlay, _ = filepath.Abs(overlay)
 		flags = append(flags, "-overlay", overlay)
 	}
-	return run(ctx, s.dir, env, "go", append(flags, args...)...)
+	return env, flags
 }

@@ -24,6 +24,10 @@ type page struct {
 	Findings []pageFinding
 	Errors   []pageError
 	Skipped  []Skipped
+	Coverage *Coverage
+	Tallies  []namedTally
+	Search   *Search
+	Plot     *plot
 }
 
 type gridRow struct {
@@ -60,7 +64,10 @@ func (r *Report) WriteHTML(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	p := page{Verdict: OK, Summary: r.summary(), Skipped: r.Skipped}
+	p := page{Verdict: OK, Summary: r.summary(), Skipped: r.Skipped, Coverage: r.Coverage, Search: r.Search}
+	if r.Coverage != nil {
+		p.Tallies, p.Plot = r.Coverage.tallies(), newPlot(r.Search, r.Coverage)
+	}
 	for _, status := range []Status{Error, Diverged} {
 		if r.Count(status) > 0 {
 			p.Verdict = status

@@ -45,6 +45,9 @@ type Report struct {
 	Replays []Replay
 	// Skipped are the targets of "auto" that cannot run here.
 	Skipped []Skipped
+	// Coverage is nil unless it was measured, and Search unless there was one.
+	Coverage *Coverage
+	Search   *Search
 }
 
 // Skipped is a target that was left out.
@@ -56,6 +59,8 @@ type Skipped struct {
 // Replay is one file's results, one for each target, in the same order for every file.
 type Replay struct {
 	Path string
+	// Script is set if the file is inputs of which no replay could be made.
+	Script bool
 	// Rate, Buttons and RecordedOn are zero if the header could not be read.
 	Rate       int
 	Buttons    []string
@@ -171,7 +176,9 @@ func (r *Report) WriteJSON(out io.Writer) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(struct {
-		Results []Result  `json:"results"`
-		Skipped []Skipped `json:"skipped,omitempty"`
-	}{r.Results(), r.Skipped})
+		Results  []Result  `json:"results"`
+		Skipped  []Skipped `json:"skipped,omitempty"`
+		Coverage *Coverage `json:"coverage,omitempty"`
+		Search   *Search   `json:"search,omitempty"`
+	}{r.Results(), r.Skipped, r.Coverage, r.Search})
 }

@@ -37,7 +37,9 @@ func (t *Text) Replay(r *Replay) {
 		for _, line := range f.Details() {
 			fmt.Fprintf(t.Out, "  %s\n", line)
 		}
-		fmt.Fprintf(t.Out, "  look: %s\n", say.Text(t.look(r, f.first())))
+		if !r.Script {
+			fmt.Fprintf(t.Out, "  look: %s\n", say.Text(t.look(r, f.first())))
+		}
 	}
 	if len(findings) == 0 && len(passed) > 0 {
 		fmt.Fprintf(t.Out, "ok    %s  %s on %s\n", path, say.Count(sample.Ticks, "tick"), strings.Join(passed, ", "))

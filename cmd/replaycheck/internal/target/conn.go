@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/sameframe/sameframe/internal/play/explore"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 	"github.com/sameframe/sameframe/internal/work/serve"
 	"github.com/sameframe/sameframe/sim"
@@ -82,7 +83,7 @@ func startLinked(game func() (*sim.Game, error)) *conn {
 	workerIn, in := io.Pipe()
 	out, workerOut := io.Pipe()
 	go func() {
-		err := serve.Serve(game, workerIn, workerOut)
+		err := serve.Serve(game, explore.Counters{}, workerIn, workerOut)
 		workerIn.CloseWithError(os.ErrClosed)
 		workerOut.CloseWithError(err)
 	}()

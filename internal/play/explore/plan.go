@@ -1,0 +1,149 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/sameframe/sameframe/sim"
+)
+
+// maxDepth is the longest path, in ticks.
+const maxDepth = 36_000
+
+// plan chooses where a trial starts, and its inputs. A nil start is a new match.
+func (s *Search) plan() (*Node, []lane) {
+	k := [...]class{codeClass, codeClass, codeClass, valueClass, valueClass, valueClass, pairClass, pairClass, approachClass, approachClass}[s.random.IntN(10)]
+	picked := s.picker.next(&s.archive, k, s.random)
+	if picked == nil {
+		picked = s.picker.next(&s.archive, valueClass, s.random)
+	}
+	from := s.witness(picked)
+	// Every pairing gets a first turn before new matches become rare.
+	if from == nil || from.depth > maxDepth || s.hands.chance(1) || s.unswept() && s.hands.chance(25) {
+		return nil, s.opening(from)
+	}
+	before := from.tail(s.hands.second)
+	lanes := make([]lane, from.players())
+	switch roll := s.random.IntN(100); {
+	case roll < 10 || roll < 50 && (picked.feature.kind() == approach || picked.feature.kind() == nearMiss):
+		return s.interpose(from)
+	case from.Edit > 0 && s.hands.chance(40):
+		// The change that found this world may be the way to the next.
+		back := from.Edit
+		from, lanes = from.rewind(back + s.hands.second/8)
+		s.hands.mutate(lanes, back)
+		return from, lanes
+	case roll < 55:
+	case roll < 75:
+		// Play the last moments again, a little differently.
+		from, lanes = from.rewind(1 + s.random.IntN(s.hands.second))
+		lanes, before = s.vary(lanes, 100), from.tail(1)
+	case roll < 88:
+		// What worked once may work again, as the next hit of a combo does.
+		lanes = s.vary(from.tail(1+s.random.IntN(s.hands.second>>s.random.IntN(2))), 30)
+	default:
+		lanes = s.macro(from.players())
+	}
+	if s.hands.chance(50) || len(lanes[0]) == 0 {
+		s.hands.improvise(lanes, before)
+	} else {
+		// A press needs some ticks to take effect.
+		lanes[0] = lanes[0].then(lanes[0].last(), s.random.IntN(s.hands.second/4))
+	}
+	return from, lanes
+}
+
+// interpose plays something else just before a node's last inputs. Those may have used up what they needed, such as a full meter.
+func (s *Search) interpose(n *Node) (*Node, []lane) {
+	ticks := 1 + s.random.IntN(s.hands.second>>(2*s.random.IntN(3)))
+	from, lanes := n.rewind(ticks)
+	for player := range lanes {
+		lanes[player] = lanes[player].first(n.depth - from.depth - ticks)
+	}
+	s.hands.improvise(lanes, n.tail(s.hands.second))
+	level(lanes)
+	for player, last := range n.tail(ticks + 1) {
+		lanes[player] = append(lanes[player], last...)
+	}
+	return from, lanes
+}
+
+// rewind returns an ancestor at least that many ticks earlier, and the inputs that lead from there.
+func (n *Node) rewind(ticks int) (*Node, []lane) {
+	ancestor := n.ancestor(ticks)
+	return ancestor, n.tail(n.depth - ancestor.depth)
+}
+
+func (s *Search) witness(c *cell) *Node {
+	if c == nil {
+		return nil
+	}
+	return c.witnesses()[s.random.IntN(len(c.witnesses()))]
+}
+
+// opening is the inputs of a new match: mostly new ones, and now and then all of a
+// path that was found with other choices, as those may need the same preparation.
+func (s *Search) opening(model *Node) []lane {
+	lanes := make([]lane, s.players)
+	if model != nil && s.observer.pairings && s.random.IntN(model.depth+1) < 8*s.hands.second {
+		lanes = lanesOf(model.path().Runs, s.players)
+		if s.hands.chance(25) {
+			s.hands.swap(lanes)
+		}
+	}
+	s.hands.improvise(lanes, make([]lane, s.players))
+	return lanes
+}
+
+// macro is the last second or less before some rare block of code, or some rare value.
+func (s *Search) macro(players int) []lane {
+	lanes := make([]lane, players)
+	k := codeClass
+	if s.observer.counters.Blocks == nil && s.hands.chance(50) {
+		k = valueClass
+	}
+	if source := s.witness(s.picker.next(&s.archive, k, s.random)); source != nil {
+		copy(lanes, source.tail(s.hands.second>>s.random.IntN(3)))
+	}
+	if s.hands.chance(30) {
+		s.hands.swap(lanes)
+	}
+	return s.vary(lanes, 40)
+}
+
+// vary mutates a macro with that chance, sometimes more than once.
+func (s *Search) vary(lanes []lane, percent int) []lane {
+	for ; s.hands.chance(percent); percent = 25 {
+		s.hands.mutate(lanes, 0)
+	}
+	return lanes
+}
+
+// tail is the last ticks of a node's path.
+func (n *Node) tail(ticks int) []lane {
+	lanes, width := make([]lane, n.players()), 1+n.players()
+	for player := range lanes {
+		lanes[player] = make(lane, 0, 16)
+	}
+	for ; n != nil && ticks > 0; n = n.parent {
+		for at := len(n.Inputs) - width; at >= 0 && ticks > 0; at -= width {
+			length := min(int(n.Inputs[at]), ticks)
+			for player := range lanes {
+				lanes[player] = lanes[player].then(sim.Input(n.Inputs[at+1+player]), length)
+			}
+			ticks -= length
+		}
+	}
+	for _, l := range lanes {
+		slices.Reverse(l)
+	}
+	return lanes
+}
+
+// ancestor returns the nearest node that is at least that many ticks earlier, or the root.
+func (n *Node) ancestor(ticks int) *Node {
+	until := n.depth - ticks
+	for n.depth > until && n.parent != nil {
+		n = n.parent
+	}
+	return n
+}
