@@ -3,10 +3,11 @@ package replaytest
 import (
 	"bytes"
 	"fmt"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/sameframe/sameframe/internal/play/bot"
+	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/play/record"
 	"github.com/sameframe/sameframe/internal/play/script"
 	"github.com/sameframe/sameframe/replay"
@@ -14,36 +15,48 @@ import (
 )
 
 const (
-	fuzzTicks    = 1800
-	fuzzRollback = 2
-	longestHold  = 32
+	fuzzTicks     = 1800
+	fuzzRollback  = 2
+	longestHold   = 32
+	seededMatches = 65
+	// A run whose first byte is firstLeave or more has a player leave or come back.
+	firstLeave = 256 - longestHold
 )
 
-// Fuzz lets Go's fuzzer choose a match's seed and inputs. It fails if a system
-// panics, a second run or a rollback comes out differently, or one of the checks,
-// which see the world after every tick, returns an error. A failure prints the
-// inputs as a script for "replaycheck record --script" or [Script].
+// Fuzz lets Go's fuzzer choose a match's seed and inputs, and when players leave and
+// return. The seed also picks among the declared choices and options. It fails if a
+// system panics, an invariant breaks, a second run or a rollback comes out differently,
+// or one of the checks, which see the world after every tick, returns an error. A failure
+// prints the inputs as a script for "replaycheck record --script" or [Script].
 //
-// Under plain "go test" it plays a few seeded matches.
+// Under plain "go test" it plays a few seeded matches, and one for each pairing of what is declared, up to 64.
 func Fuzz(f *testing.F, game func() (*sim.Game, error), checks ...func(*sim.World) error) {
 	f.Helper()
-	config := define(f, game).Config()
-	for seed := range uint64(3) {
+	g := define(f, game)
+	config := g.Config()
+	sweep, err := lineup.Of(g).Sweep(config.Players, lineup.Pins{})
+	must(f, err)
+	for seed := range uint64(min(max(sweep.Len()+1, 3), seededMatches)) {
 		f.Add(seed, seedInputs(config, seed))
 	}
 	f.Fuzz(func(t *testing.T, seed uint64, data []byte) {
-		s := script.Script{Match: sim.Match{Seed: seed, Players: config.Players}, Runs: decode(config, data)}
-		if ticks, err := fuzzOnce(define(t, game), define(t, game), s, checks); err != nil {
-			var text strings.Builder
-			s.Runs = s.Runs.Resize(max(1, ticks))
-			must(t, s.Write(&text, config.Buttons))
-			t.Fatalf("%s\n\nthe match, as a script:\n%s", explain(err), text.String())
+		staying, leaving := decode(config, data)
+		// Both are played, so that a saved input goes on testing the match that it was saved for.
+		for _, runs := range slices.CompactFunc([]script.Runs{staying, leaving}, sameRuns) {
+			s := script.Script{Match: sweep.Match(seed), Runs: runs}
+			if played, err := playTwice(define(t, game), define(t, game), s, checks); err != nil {
+				t.Fatal(failure(g, s, played, err))
+			}
 		}
 	})
 }
 
-// fuzzOnce returns what went wrong, and how many ticks were played.
-func fuzzOnce(first, second *sim.Game, s script.Script, checks []func(*sim.World) error) (int, error) {
+func sameRuns(a, b script.Runs) bool {
+	return slices.EqualFunc(a, b, func(a, b script.Run) bool { return a.Ticks == b.Ticks && slices.Equal(a.Inputs, b.Inputs) })
+}
+
+// playTwice records a match and verifies it. It returns what went wrong, and how many ticks were played.
+func playTwice(first, second *sim.Game, s script.Script, checks []func(*sim.World) error) (int, error) {
 	w, err := first.NewWorld(s.Match)
 	if err != nil {
 		return 0, err
@@ -81,11 +94,11 @@ func buttonBits(config sim.Config) int {
 	return len(config.Buttons)
 }
 
-// decode reads runs: a byte for how long, then each player's buttons.
-func decode(config sim.Config, data []byte) script.Runs {
+// decode reads runs: a byte for how long, then each player's buttons. leaving is the same with players coming and going.
+func decode(config sim.Config, data []byte) (staying, leaving script.Runs) {
 	bits := buttonBits(config)
 	width := (bits + 7) / 8
-	var runs script.Runs
+	gone := make([]bool, config.Players)
 	inputs := make([]sim.Input, config.Players)
 	for size, ticks := 1+width*len(inputs), 0; len(data) >= size && ticks < fuzzTicks; data = data[size:] {
 		for player := range inputs {
@@ -96,9 +109,18 @@ func decode(config sim.Config, data []byte) script.Runs {
 			inputs[player] &= 1<<bits - 1
 		}
 		hold := 1 + int(data[0])%longestHold
-		runs, ticks = runs.Append(hold, inputs), ticks+hold
+		staying, ticks = staying.Append(hold, inputs), ticks+hold
+		if data[0] >= firstLeave {
+			gone[hold%len(gone)] = !gone[hold%len(gone)]
+		}
+		for player := range inputs {
+			if gone[player] {
+				inputs[player] = sim.Disconnected
+			}
+		}
+		leaving = leaving.Append(hold, inputs)
 	}
-	return runs
+	return staying, leaving
 }
 
 func seedInputs(config sim.Config, seed uint64) (data []byte) {
@@ -114,6 +136,11 @@ func seedInputs(config sim.Config, seed uint64) (data []byte) {
 				data = append(data, byte(input>>shift))
 			}
 		}
+	}
+	// Each player in turn leaves, and then each comes back.
+	for turn := range 2 * config.Players {
+		data = append(data, byte(firstLeave+hold+turn%config.Players))
+		data = append(data, make([]byte, (buttonBits(config)+7)/8*config.Players)...)
 	}
 	return data
 }

@@ -2,6 +2,7 @@
 //
 //	func TestGoldens(t *testing.T)  { replaytest.Verify(t, Game, "testdata") }
 //	func TestRollback(t *testing.T) { replaytest.Rollback(t, Game, "testdata", 8) }
+//	func TestExplore(t *testing.T)  { replaytest.Explore(t, Game, 1_000_000) }
 //	func FuzzGame(f *testing.F)     { replaytest.Fuzz(f, Game) }
 //
 // [Script] and [Golden] take inputs as text, such as "30 ticks of right, then punch".

@@ -1,6 +1,7 @@
 package replaytest_test
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"os/exec"
@@ -35,6 +36,14 @@ func childGame(t testing.TB) func() (*sim.Game, error) {
 				added := sim.NewSingleton[int64](g.Game, "added")
 				g.System("add", func(w *sim.World) { *added.Get(w) = map[string]int64{"added per process": int64(os.Getpid())}[fault] })
 			}
+			g.Choice("first", []byte{1})
+			g.Choice("second", []byte{2})
+			g.Invariant("sound", func(w *sim.World) error {
+				if fault == "invariant" && w.Tick() == 200 {
+					return errors.New("too late")
+				}
+				return nil
+			})
 			g.System("fault", func(w *sim.World) {
 				switch steps++; {
 				case fault == "changed" && w.Tick() == 20:
@@ -50,6 +59,10 @@ func childGame(t testing.TB) func() (*sim.Game, error) {
 					*g.Score.Get(w) += steps - uint64(w.Tick())
 				case fault == "panic" && w.Input(1) == testgame.Right|testgame.Punch:
 					panic("both at once")
+				case fault == "leaver" && w.Input(1) == sim.Disconnected:
+					panic("gone")
+				case fault == "mirror" && w.Input(0) != 0 && string(bytes.Join(w.Match().Choices, nil)) == "\x02\x02":
+					panic("two of the second")
 				}
 			})
 		}}).Game, nil
@@ -58,6 +71,7 @@ func childGame(t testing.TB) func() (*sim.Game, error) {
 
 func TestChildVerify(t *testing.T)   { replaytest.Verify(t, childGame(t), os.Getenv(dirVariable)) }
 func TestChildRollback(t *testing.T) { replaytest.Rollback(t, childGame(t), os.Getenv(dirVariable), 8) }
+func TestChildExplore(t *testing.T)  { replaytest.Explore(t, childGame(t), 20_000) }
 func FuzzChild(f *testing.F)         { replaytest.Fuzz(f, childGame(f)) }
 
 func FuzzChildCheck(f *testing.F) {
@@ -105,6 +119,15 @@ func TestAUsersWorkflow(t *testing.T) {
 		{"FuzzChild", "none", "", true, "PASS"},
 		{"FuzzChild", "panic", "", false, "| right+punch\n"},
 		{"FuzzChild", "outside", "", false, "came out differently after a rollback"},
+		{"FuzzChild", "leaver", "", false, "| disconnected\n"},
+		{"FuzzChild", "mirror", "", false, `# with choices "second", "second"`},
+		{"FuzzChild", "invariant", "", false, `invariant "sound" is broken on tick 200: too late`},
+		{"TestChildExplore", "none", "", true, "PASS"},
+		{"TestChildExplore", "panic", "", false, " 1 - | right+punch\n"},
+		{"TestChildExplore", "leaver", "", false, " 1 - | disconnected\n"},
+		{"TestChildExplore", "mirror", "", false, `# with choices "second", "second"`},
+		{"TestChildExplore", "invariant", "", false, " 200 - | -\n"},
+		{"TestChildExplore", "outside", "", false, "came out differently after a rollback"},
 		{"FuzzChildCheck", "none", "", false, "tick 9: out of bounds"},
 	}
 	for i, step := range steps {

@@ -167,7 +167,7 @@ func (f *fields) newRow(t *table, place int) *row {
 	return r
 }
 
-// change takes a slot's new value. The tick is the one clock that is not noise, as it leads to long matches.
+// change takes a slot's new value. The tick keeps its record and its levels, which lead to long matches.
 func (f *fields) change(s *slot, r *row, v int64, isTick bool) {
 	was := s.value
 	s.value, s.changedAt = v, f.scans
@@ -182,7 +182,7 @@ func (f *fields) change(s *slot, r *row, v int64, isTick bool) {
 	}
 	if fine := s.bucket(v); fine != s.fine || !r.present {
 		s.fine = fine
-		if !f.quiet {
+		if !f.quiet && !isTick {
 			f.see(newFeature(value, mix(s.leaf.id, fine)), s.group)
 		}
 	}

@@ -115,7 +115,8 @@ func (l *Log) Select(known []*Reach, knownTicks int, survey func(Path) (*Reach, 
 	for _, c := range chosen {
 		total += c.ticks
 	}
-	extra := func(f Feature) bool { return f.kind() == pairing || f.kind() == value && l.Has(f) }
+	// There is always one more value, so those only fill a new folder. Otherwise every run would add to it.
+	extra := func(f Feature) bool { return f.kind() == pairing || f.kind() == value && len(known) == 0 && l.Has(f) }
 	for _, c := range l.cellsByDepth(extra, -1) {
 		if covered[c.feature] || total+c.nodes[0].depth > keptTicks || len(chosen)+len(known) >= maxKept {
 			continue

@@ -118,7 +118,9 @@ func (s *Search) Absorb(p Path) error {
 
 // Round searches until it has played that many ticks, or until done says so.
 func (s *Search) Round(ticks int64, done func() bool) (*Batch, error) {
-	for until := s.batch.Ticks + s.batch.Rebuilt + ticks; s.batch.Ticks+s.batch.Rebuilt < until && !done(); {
+	// A game whose worlds are too large to keep spends most of its time making them again, so that has a budget too.
+	const rebuiltPerTick = 16
+	for until := s.batch.Ticks + ticks; s.batch.Ticks < until && s.batch.Rebuilt/rebuiltPerTick < ticks && !done(); {
 		s.hands.edited = -1
 		from, lanes := s.plan()
 		if from == nil {

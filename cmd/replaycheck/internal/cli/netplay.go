@@ -27,14 +27,20 @@ type Soak struct {
 
 // Help implements kong.HelpProvider.
 func (*Soak) Help() string {
-	return `Every peer must match an offline run of the same inputs. The clock is virtual, so it runs as fast as it can.
+	return `Every peer must match an offline run of the same inputs, while a guest leaves and returns. The clock is virtual, so it runs as fast as it can.
 
     replaycheck soak --game . --players 4 --seeds 200 --rtt 150ms --jitter 30ms --loss 0.1`
 }
 
 // Run runs the verb.
 func (s *Soak) Run(e *Env) error {
-	return netplay(e, s.OneTarget, s.Lineup, protocol.Soak, botmatch.SoakOptions{
+	prepare := func(t *target.Target) error {
+		if err := s.needWorker(e, t, protocol.Soak); err != nil {
+			return err
+		}
+		return s.compareStartups(e, t)
+	}
+	return netplay(e, s.OneTarget, prepare, protocol.Soak, botmatch.SoakOptions{
 		Pins:    s.pins(),
 		Players: s.Players, Ticks: s.Ticks, Seeds: s.Seeds, FirstSeed: s.FirstSeed, Jobs: s.Jobs, RTT: s.RTT, Jitter: s.Jitter, Loss: s.Loss,
 	})
@@ -67,10 +73,10 @@ func (p *Peer) Run(e *Env) error {
 	if o.Host != "" && o.Ticks == 0 {
 		o.Ticks = 600
 	}
-	return netplay(e, p.OneTarget, p.Lineup, protocol.Peer, o)
+	return netplay(e, p.OneTarget, func(t *target.Target) error { return p.needWorker(e, t, protocol.Peer) }, protocol.Peer, o)
 }
 
-func netplay[Options any](e *Env, on OneTarget, pinned Lineup, op protocol.Op, options Options) error {
+func netplay[Options any](e *Env, on OneTarget, prepare func(*target.Target) error, op protocol.Op, options Options) error {
 	// The worker itself opens the socket and writes the recording.
 	if specs, _ := target.Parse(on.Targets); len(specs) == 1 && (specs[0].Arch == "wasm" || specs[0].Remote != nil) {
 		return fmt.Errorf("%s cannot run on wasm or over ssh; use this machine or an emulated one, such as linux/arm64", op)
@@ -80,9 +86,11 @@ func netplay[Options any](e *Env, on OneTarget, pinned Lineup, op protocol.Op, o
 		return err
 	}
 	return on.with(e, true, func(t *target.Target) error {
-		if err := pinned.needWorker(e, t, op); err != nil {
+		if err := prepare(t); err != nil {
 			return err
 		}
+		// What the game kept outside its worlds so far must not reach the matches, so they get a new worker.
+		t.Close()
 		reply, err := t.Do(e.Context, target.Call{Request: protocol.Request{Op: op, Options: encoded}, Output: e.Stdout})
 		if err != nil {
 			return err
