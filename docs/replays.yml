@@ -1,5 +1,5 @@
 # Copy this to .github/workflows/replays.yml, and set the game's package and the
-# replays' folder in the verify step. Pin replaycheck in go.mod first:
+# replays' folder in both jobs. Pin replaycheck in go.mod first:
 #
 #   go get -tool github.com/sameframe/sameframe/cmd/replaycheck
 name: Replays
@@ -42,3 +42,26 @@ jobs:
         with:
           name: replays-${{ matrix.os }}-${{ strategy.job-index }}
           path: reports
+
+  explore:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: sudo apt-get update && sudo apt-get install -y qemu-user
+      - name: explore
+        # A new seed for each run, so that the search goes further over time.
+        run: >-
+          go tool replaycheck explore --game . --time 60s --targets auto
+          --seed ${{ github.run_number }} --junit reports/explore.xml --html reports/explore.html testdata/explored
+      - if: always()
+        uses: actions/upload-artifact@v6
+        with:
+          # Commit the new replays to keep them, findings above all.
+          name: explored
+          path: |
+            reports
+            testdata/explored

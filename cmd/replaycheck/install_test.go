@@ -118,6 +118,10 @@ func TestInstallation(t *testing.T) {
 		runWorkflow(t, u, "docs/replays.yml")
 		u.exec(0, "git", "commit", "-qm", "Two", "--allow-empty")
 		runWorkflow(t, u, "docs/replays.yml")
+
+		step := regexp.MustCompile(`go tool replaycheck explore.*\n.*`).FindString(u.read(inRepository("docs/replays.yml")))
+		u.exec(0, "sh", "-c", strings.NewReplacer("\n", " ", "60s", "1s", "auto", "native", "${{ github.run_number }}", "7").Replace(step))
+		assert.Equal(t, []string{"explore.html", "explore.xml"}, u.list(u.path("reports")))
 	})
 }
 

@@ -85,7 +85,7 @@ func (t *triage) learn(old []suspect) {
 	for _, s := range old {
 		// A replay that no target matches any more is only out of date.
 		if d := s.divergence; d.Kind != report.Mismatch || len(d.Agree) > 0 {
-			t.causes = append(t.causes, cause{d.Kind, d.System, t.scouts.Rarest(t.lastBlocks(s.path.Cut(s.ticks), d), t.log.Depth)})
+			t.causes = append(t.causes, cause{d.Kind, d.System, t.scouts.Rarest(t.lastBlocks(s.path.Cut(s.ticks), d), t.log)})
 		}
 	}
 }
@@ -124,14 +124,14 @@ func (t *triage) save(s suspect, blocks []int) ([]report.Replay, error) {
 	if d.RolledBackTo != nil {
 		rollback = t.Rollback
 	}
-	p, replay, err := t.shrink(s, t.scouts.Rarest(blocks, t.log.Depth), rollback)
+	p, replay, err := t.shrink(s, t.scouts.Rarest(blocks, t.log), rollback)
 	if err != nil {
 		return nil, err
 	}
 	if blocks = t.lastBlocks(p, d); t.knows(d, blocks) {
 		return nil, nil
 	}
-	block := t.scouts.Rarest(blocks, t.log.Depth)
+	block := t.scouts.Rarest(blocks, t.log)
 	t.causes = append(t.causes, cause{d.Kind, d.System, block})
 	file := fileFor(t.Dir, "finding-"+cmp.Or(d.System, string(d.Kind)), p, ".replay")
 	if _, err := create(file, replay); err != nil {
@@ -160,10 +160,10 @@ func (t *triage) annotate(r *report.Replay, s suspect, block int) {
 	if block < 0 {
 		return
 	}
-	b := t.scouts.Program.Blocks[block]
+	at := report.Place(t.scouts.Program.Blocks[block])
 	for _, result := range r.Results {
 		if d := result.Divergence; d != nil && d.Kind == report.Mismatch {
-			d.Notes = append(d.Notes, fmt.Sprintf("the rarest code on that tick: %s:%d", report.ShortPath(b.File), b.StartLine))
+			d.Notes = append(d.Notes, fmt.Sprintf("the rarest code on that tick: %s:%d", at.File, at.Line))
 		}
 	}
 }

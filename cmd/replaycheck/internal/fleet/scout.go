@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -133,10 +134,10 @@ func ReadPath(name, game string) (explore.Path, error) {
 }
 
 // Rarest returns, of some blocks that ran together, the one with statements that takes longest to reach, or -1.
-func (s *Scouts) Rarest(blocks []int, depth func(block int) int) int {
+func (s *Scouts) Rarest(blocks []int, log *explore.Log) int {
 	blocks = slices.DeleteFunc(slices.Clone(blocks), func(i int) bool { return s.Program.Blocks[i].Statements == 0 })
 	if len(blocks) == 0 {
 		return -1
 	}
-	return slices.MaxFunc(blocks, func(a, b int) int { return depth(a) - depth(b) })
+	return slices.MaxFunc(blocks, func(a, b int) int { return cmp.Or(log.Depth(a)-log.Depth(b), a-b) })
 }

@@ -127,24 +127,25 @@ func tally(items []explore.Item, reached map[explore.Feature]bool) Tally {
 
 func tallyStatements(blocks []countedBlock) *Tally {
 	t := &Tally{Unreached: []Miss{}}
-	sources := map[string][]string{}
 	for _, b := range blocks {
 		t.Total += b.Statements
 		if b.count > 0 {
 			t.Reached += b.Statements
 			continue
 		}
-		if sources[b.File] == nil {
-			// The text is only a help, so a file that has gone is no error.
-			text, _ := os.ReadFile(b.File)
-			sources[b.File] = strings.Split(string(text), "\n")
-		}
-		miss := Miss{File: ShortPath(b.File), EndLine: b.EndLine}
-		miss.Line, miss.Name = firstStatement(sources[b.File], b.Block)
-		t.Unreached = append(t.Unreached, miss)
+		t.Unreached = append(t.Unreached, Place(b.Block))
 	}
 	t.Percent = Percent(t.Reached, t.Total)
 	return t
+}
+
+// Place names a block by its first statement.
+func Place(b cover.Block) Miss {
+	// The text is only a help, so a file that has gone is no error.
+	text, _ := os.ReadFile(b.File)
+	place := Miss{File: shortPath(b.File), EndLine: b.EndLine}
+	place.Line, place.Name = firstStatement(strings.Split(string(text), "\n"), b)
+	return place
 }
 
 // firstStatement passes over the brace and the comments with which a block begins.
@@ -162,8 +163,8 @@ func firstStatement(lines []string, b cover.Block) (number int, text string) {
 	return b.StartLine, ""
 }
 
-// ShortPath is a file's path from the working folder, if it lies inside that.
-func ShortPath(file string) string {
+// shortPath is a file's path from the working folder, if it lies inside that.
+func shortPath(file string) string {
 	dir, _ := os.Getwd()
 	dir, _ = filepath.EvalSymlinks(dir)
 	if relative, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(relative) {
