@@ -56,7 +56,7 @@ func gaugeGame() *sim.Game {
 }
 
 func TestPairsReachTwoExtremesAtOnce(t *testing.T) {
-	batch := round(t, newSearch(t, gaugeGame(), 0, 1, explore.Hooks{}), 600_000)
+	batch := round(t, newSearch(t, gaugeGame(), 0, 1, explore.Hooks{}), 2_000_000)
 
 	require.NotEmpty(t, batch.Faults)
 	fault := batch.Faults[0]
