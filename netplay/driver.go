@@ -19,6 +19,8 @@ const maxDatagrams = 2048
 type driver struct {
 	transport Transport
 	clock     clock
+	// updatedAt is the transport's time in the latest Update.
+	updatedAt time.Duration
 	desyncDir string
 	// recordErr is the first failure of any recording.
 	recordErr error

@@ -1,13 +1,21 @@
 package netplay
 
-import "github.com/sameframe/sameframe/sim"
+import (
+	"time"
+
+	"github.com/sameframe/sameframe/sim"
+)
 
 // maxUnconfirmed is how far the present may run from the confirmed world. It keeps
 // every input that is still needed well within the timeline's memory.
 const maxUnconfirmed = 1800
 
+// awayAfter keeps KeepAlive from adding ticks to those of a game that still updates.
+const awayAfter = 100 * time.Millisecond
+
 // KeepAlive stands in for [Session.Update] while the game cannot run, as when its
-// window is dragged. Call it as often. It reports whether the session is still open.
+// window is dragged. Call it as often; within 100 ms of an update it does nothing.
+// It reports whether the session is still open.
 //
 // It sends, receives and relays, and this peer's players hold no buttons, so the
 // others play on for up to 1,800 ticks and then wait. It runs none of the game's
@@ -20,7 +28,7 @@ func (s *Session) KeepAlive() bool {
 	if s.updating {
 		return true
 	}
-	if s.state != closed {
+	if since := s.transport.Now() - s.updatedAt; s.state != closed && (since < 0 || since >= awayAfter) {
 		var idle [sim.MaxPlayers]sim.Input
 		s.away = true
 		s.exchange(idle[:])

@@ -111,6 +111,7 @@ func (s *Session) Update(inputs ...sim.Input) ([]Event, error) {
 	}
 	if s.state != closed {
 		s.exchange(inputs)
+		s.updatedAt = s.clock.reading
 		s.doWork()
 	}
 	events := s.work.events

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -33,10 +34,13 @@ func Local(w *sim.World) *LocalMatch {
 }
 
 // Recorded is [Local], and writes a replay to out, which is complete after Close.
-func Recorded(w *sim.World, out io.Writer) (*LocalMatch, error) {
+func Recorded(w *sim.World, out io.Writer) (*LocalMatch, error) { return RecordedNotes(w, out, nil) }
+
+// RecordedNotes is [Recorded] with the game's own notes, as for [replay.NewWriterNotes].
+func RecordedNotes(w *sim.World, out io.Writer, notes map[string]string) (*LocalMatch, error) {
 	m := Local(w)
 	var err error
-	if m.recorder, err = replay.NewWriter(out, w); err != nil {
+	if m.recorder, err = replay.NewWriterNotes(out, w, notes); err != nil {
 		return nil, err
 	}
 	return m, nil
@@ -59,6 +63,14 @@ func (m *LocalMatch) Err() error { return m.err }
 
 // StepForward pauses the match, and has the runner make one more tick.
 func (m *LocalMatch) StepForward() { m.Paused, m.steps = true, m.steps+1 }
+
+// SetNote adds or replaces a note of the recording, such as the result, at any time before Close.
+func (m *LocalMatch) SetNote(name, text string) error {
+	if m.recorder == nil {
+		return errors.New("the match is not being recorded; set notes on one from Recorded, before Close")
+	}
+	return m.recorder.SetNote(name, text)
+}
 
 // Close implements [Source].
 func (m *LocalMatch) Close() error {

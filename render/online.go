@@ -10,6 +10,9 @@ import (
 // OnlineMatch is a [Source] that updates a netplay session. It shows the
 // confirmed world, so nothing that is seen or heard is ever taken back. The
 // error that ends the session leaves the last world on screen.
+//
+// While [Runner.Update] is not called, the runner calls [netplay.Session.KeepAlive]
+// from another goroutine. None of the game's code runs there.
 type OnlineMatch struct {
 	// OnEvent gets every event of the session, such as a player leaving or a guess being cancelled.
 	OnEvent func(netplay.Event)
@@ -17,6 +20,8 @@ type OnlineMatch struct {
 	session   *netplay.Session
 	predicted bool
 	err       error
+	// taps has a queue for each player, from the match's first input on.
+	taps []tapQueue
 }
 
 // Online returns a source that shows a session's confirmed world.
@@ -68,7 +73,7 @@ func (m *OnlineMatch) advance(r *Runner) error {
 	if m.err != nil {
 		return nil
 	}
-	events, err := m.session.Update(r.inputs(m.World(), make([]sim.Input, len(m.Players())))...)
+	events, err := m.session.Update(m.queueInputs(r.inputs(m.World(), make([]sim.Input, len(m.Players()))))...)
 	m.err = err
 	delivery := netplay.Confirmed
 	if m.predicted {
@@ -80,6 +85,7 @@ func (m *OnlineMatch) advance(r *Runner) error {
 		}
 		switch e.Kind {
 		case netplay.Started:
+			m.taps = nil
 			r.jump(m.World())
 			r.tick = e.Tick
 		case delivery:

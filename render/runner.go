@@ -41,7 +41,8 @@ type Runner struct {
 
 	// Input returns what each of the source's Players holds for the next tick. w is
 	// the world shown. It is not called while the source has no players, so w is
-	// never nil. Without it they hold nothing.
+	// never nil. Without it they hold nothing. What it answers while an online match
+	// waits is kept for the next ticks, so that no tap is lost.
 	Input func(w *sim.World) []sim.Input
 	// OnFrame is called once a frame, before its ticks: the place for menus and
 	// package inpututil. Its error ends the run; [ebiten.Termination] does so quietly.
@@ -63,6 +64,7 @@ type Runner struct {
 
 	handlers []func(sim.Emission)
 	clock    pace.Clock
+	keeper   *keeper
 	// shown and tick are the source and tick that the game last heard of.
 	shown Source
 	tick  sim.Tick
@@ -82,6 +84,7 @@ func On[T any](r *Runner, event *sim.Event[T], handle func(T)) {
 func (r *Runner) Run() (err error) {
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	defer func() {
+		r.watch(nil)
 		if r.Source != nil {
 			if closeErr := r.Source.Close(); !errors.Is(err, closeErr) {
 				err = errors.Join(err, closeErr)
@@ -94,6 +97,17 @@ func (r *Runner) Run() (err error) {
 // Update implements [ebiten.Game]. It makes as many ticks as the clock says are
 // due, and catches up on at most a quarter of a second.
 func (r *Runner) Update() error {
+	r.watch(r.Source)
+	if err := r.frame(); err != nil {
+		r.watch(nil)
+		return err
+	}
+	// The game may have changed the source meanwhile.
+	r.watch(r.Source)
+	return nil
+}
+
+func (r *Runner) frame() error {
 	if r.OnFrame != nil {
 		if err := r.OnFrame(); err != nil {
 			return err

@@ -39,9 +39,13 @@ func (g *game) sessionOptions() (netplay.Options, error) {
 		return netplay.Options{}, err
 	}
 	c := g.command
-	return netplay.Options{
+	var window *int
+	if c.Lag > 0 {
 		// Added lag widens the window, so that it is felt as lag and not as stalls.
-		Delay: &c.Delay, Window: new(8 + int(c.Lag/2/tickTime)), Timeout: c.Timeout,
+		window = new(8 + int(c.Lag/2/tickTime))
+	}
+	return netplay.Options{
+		Delay: &c.Delay, Window: window, Timeout: c.Timeout,
 		// The confirmed world is what is drawn, so a guest should not wait a round trip for it.
 		Eager:  true,
 		Record: out, DesyncDir: out.dir, OnTick: g.announceResult,
@@ -186,15 +190,7 @@ func (o *online) frame() {
 }
 
 func (o *online) inputs(w *sim.World) []sim.Input {
-	if len(o.seats) == 0 {
-		return nil
-	}
-	session := o.match.Session()
-	// While the session stands still, a tap waits in the seat.
-	if _, taken := session.InputTick(); !taken || len(session.Players()) == 0 {
-		return []sim.Input{0}
-	}
-	return []sim.Input{o.seats[0].take(o.game.duel, w, session.Players()[0])}
+	return []sim.Input{o.seats[0].take(o.game.duel, w, o.match.Players()[0])}
 }
 
 func (o *online) togglePause() {
