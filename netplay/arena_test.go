@@ -38,6 +38,9 @@ type build struct {
 	faultAt, panicAt sim.Tick
 	// crowd is a number of entities that only make the state large.
 	crowd int
+	// choices are declared, and knockout is the damage that ends the match.
+	choices  []string
+	knockout int32
 }
 
 // arena is a game in which every input bit, random number and spawn reaches the state.
@@ -47,7 +50,8 @@ type arena struct {
 	shots    *sim.Table[shot]
 	hits     *sim.Event[hit]
 	// runs counts how often each of the first ticks was run. No rule reads it.
-	runs [256]int
+	runs  [256]int
+	steps int
 }
 
 func heroSheet(frame anim.Time) *anim.Sheet {
@@ -85,8 +89,15 @@ func newArena(b build) *arena {
 		}
 		return nil
 	})
+	for _, name := range b.choices {
+		g.Choice(name, []byte(name))
+	}
+	if b.knockout > 0 {
+		g.EndWhen(func(w *sim.World) bool { return a.mostDamage(w) >= b.knockout })
+	}
 	g.System("fight", a.fight)
 	g.System("fault", func(w *sim.World) {
+		a.steps++
 		if int(w.Tick()) < len(a.runs) {
 			a.runs[w.Tick()]++
 		}
@@ -100,6 +111,13 @@ func newArena(b build) *arena {
 		}
 	})
 	return a
+}
+
+func (a *arena) mostDamage(w *sim.World) (most int32) {
+	for _, f := range a.fighters.All(w) {
+		most = max(most, f.Damage)
+	}
+	return most
 }
 
 func (a *arena) fight(w *sim.World) {

@@ -28,7 +28,7 @@ var (
 	ErrClosed = errors.New("the session is closed")
 )
 
-// ErrTooFrequent means that [Session.Send] was called too often. The session goes on.
+// ErrTooFrequent means that [Session.SendMessage] was called too often. The session goes on.
 var ErrTooFrequent = errors.New("too many messages")
 
 // Kind is what an [Event] tells.
@@ -76,7 +76,7 @@ const (
 	Refused
 	// RecordingFailed: the replay stops here because of Err. The match goes on.
 	RecordingFailed
-	// Message: a member sent Text with [Session.Send]. Player is its first, if it has any.
+	// Message: a member sent Text with [Session.SendMessage]. Player is its first, if it has any.
 	Message
 )
 

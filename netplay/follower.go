@@ -126,6 +126,9 @@ func (f *follower) hear(p *peer, packet *wire.Packet) {
 	if f.standing == catchingUp && packet.Flags&wire.Seated != 0 {
 		f.standing = seated
 	}
+	if p.presence == interrupted && p.players == 0 {
+		f.emit(Resumed, -1, nil)
+	}
 	p.presence = present
 	now := packet.Status
 	// To this peer it was the host that fell silent.

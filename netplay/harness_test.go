@@ -170,6 +170,9 @@ func (p *peer) open(role string, o netplay.Options) {
 	switch hostAddr := p.table.peers[0].Addr(); role {
 	case "host":
 		p.Session, err = netplay.Host(p.arena.game, p, o)
+	case "serve":
+		p.inputs = nil
+		p.Session, err = netplay.Serve(p.arena.game, p, o)
 	case "join":
 		p.Session, err = netplay.Join(p.arena.game, p, hostAddr, o)
 	default:

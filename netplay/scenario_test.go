@@ -392,6 +392,7 @@ func TestMismatchedPeers(t *testing.T) {
 		{"buttons", build{buttons: []string{"jump"}}, `the button list is \["move".*\] at the host and \["jump"\] at the guest`},
 		{"state layout", build{extraTable: true}, `table "mine" is absent at the host and a table at the guest`},
 		{"sheet timing", build{frame: 50 * anim.Millisecond}, `sheet "hero": the duration of frame 1 .* is 100ms at the host and 50ms at the guest`},
+		{"ending", build{knockout: 1}, `EndWhen is absent at the host and declared at the guest`},
 		{"data", build{data: "nerfed"}, `data "moves" is digest \w{16} at the host and digest \w{16} at the guest`},
 	}
 	for _, tt := range tests {

@@ -20,18 +20,20 @@ import (
 
 func TestBadOptions(t *testing.T) {
 	for want, o := range map[string]netplay.Options{
-		"needs at least 16":              {Code: "short"},
-		"Delay is 61; use 0 to 60":       {Delay: new(61)},
-		"Window is -1; use 0 to 60":      {Window: new(-1)},
-		"Timeout is 5µs; give it a unit": {Timeout: 5000},
-		"Ticks is -1":                    {Ticks: -1},
-		"the match has 9 players":        {Match: sim.Match{Players: 9}},
-		"Match.Choices is set":           {Match: sim.Match{Choices: [][]byte{{1}}}},
-		"the limit is 256":               {Choices: [][]byte{make([]byte, 257)}},
-		"do not fit a match of 2":        {Choices: make([][]byte, 3)},
-		"in rising order":                {Players: []int{1, 0}},
-		"2 Choices for 1 Players":        {Players: []int{1}, Choices: make([][]byte, 2)},
-		"cannot resume: the snapshot":    {Snapshot: []byte("nonsense")},
+		"Name has 65 bytes; the limit is 64": {Name: strings.Repeat("n", 65)},
+		"use one line of UTF-8 text":         {Name: "two\nlines"},
+		"needs at least 16":                  {Code: "short"},
+		"Delay is 61; use 0 to 60":           {Delay: new(61)},
+		"Window is -1; use 0 to 60":          {Window: new(-1)},
+		"Timeout is 5µs; give it a unit":     {Timeout: 5000},
+		"Ticks is -1":                        {Ticks: -1},
+		"the match has 9 players":            {Match: sim.Match{Players: 9}},
+		"Match.Choices is set":               {Match: sim.Match{Choices: [][]byte{{1}}}},
+		"the limit is 256":                   {Choices: [][]byte{make([]byte, 257)}},
+		"do not fit a match of 2":            {Choices: make([][]byte, 3)},
+		"in rising order":                    {Players: []int{1, 0}},
+		"2 Choices for 1 Players":            {Players: []int{1}, Choices: make([][]byte, 2)},
+		"cannot resume: the snapshot":        {Snapshot: []byte("nonsense")},
 	} {
 		_, err := netplay.Host(newArena(build{}).game, netsim.New(1, usual()).Endpoint("A"), o)
 		assert.ErrorContains(t, err, want)

@@ -15,20 +15,20 @@ const (
 	maxMessagesBehind = 1024
 )
 
-// textMessage is what [Session.Send] sent. The host adds who it is from.
+// textMessage is what [Session.SendMessage] sent. The host adds who it is from.
 type textMessage struct {
 	Text    []byte       `msgpack:"text"`
 	Name    string       `msgpack:"name"`
 	Players wire.Players `msgpack:"players"`
 }
 
-// Send gives every member, this one too, a [Message] event with the text: for chat,
+// SendMessage gives every member, this one too, a [Message] event with the text: for chat,
 // or any other bytes that are no part of the match. Messages arrive once, and in
 // the same order everywhere. One that is sent before this peer is admitted waits.
 //
 // It refuses more than [MaxMessage] bytes. After 16 messages in a burst it takes
 // five a second, and refuses others with [ErrTooFrequent].
-func (s *Session) Send(text string) error {
+func (s *Session) SendMessage(text string) error {
 	s.begin("Send")
 	defer s.end()
 	switch {

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -199,4 +201,56 @@ func TestCancelledPeersLeaveNoFile(t *testing.T) {
 	files, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	assert.Empty(t, files)
+}
+
+// endsAt30 is over on that tick.
+func endsAt30() (*sim.Game, error) {
+	g := sim.NewGame(sim.Config{Name: "short", Rate: 60, Players: 2, Buttons: []string{"a"}})
+	g.EndWhen(func(w *sim.World) bool { return w.Tick() == 30 })
+	return g, nil
+}
+
+func TestSoakStopsWhereTheRulesDo(t *testing.T) {
+	// The guest's absence is planned for before the end, across it, and after it.
+	for _, ticks := range []int{40, 52, 56, 300} {
+		finding, err := botmatch.Soak(t.Context(), endsAt30, botmatch.SoakOptions{Ticks: ticks, Seeds: 8, RTT: 20 * time.Millisecond}, io.Discard, func() {})
+		require.NoError(t, err, ticks)
+		assert.False(t, finding)
+	}
+}
+
+func TestServerRecordsItsGuestsMatch(t *testing.T) {
+	t.Parallel()
+	const code = "sixteen characters"
+	file := filepath.Join(t.TempDir(), "server.replay")
+	reader, writer := io.Pipe()
+	var peers sync.WaitGroup
+	peers.Go(func() {
+		_, err := botmatch.Peer(t.Context(), endsAt30, botmatch.PeerOptions{Serve: "127.0.0.1:0", Code: code, Record: file}, writer, func() {})
+		assert.NoError(t, errors.Join(err, writer.Close()))
+	})
+	lines := bufio.NewReader(reader)
+	line, err := lines.ReadString('\n')
+	require.NoError(t, err)
+	guest := botmatch.PeerOptions{Join: strings.TrimSpace(strings.TrimPrefix(line, "listening on ")), Code: code}
+	var out []byte
+	peers.Go(func() { out, _ = io.ReadAll(lines) })
+
+	_, err = botmatch.Peer(t.Context(), brawl.Game, guest, io.Discard, func() {})
+	require.ErrorIs(t, err, netplay.ErrIncompatible, "and the server waits on")
+	for range 2 {
+		peers.Go(func() {
+			_, err := botmatch.Peer(t.Context(), endsAt30, guest, io.Discard, func() {})
+			assert.NoError(t, err)
+		})
+	}
+	peers.Wait()
+
+	assert.Contains(t, string(out), "ok    30 ticks")
+	data, err := os.ReadFile(file)
+	require.NoError(t, err)
+	g, _ := endsAt30()
+	summary, err := replay.Verify(g, bytes.NewReader(data), replay.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, 30, summary.Ticks)
 }

@@ -40,14 +40,15 @@ type player struct {
 }
 
 func (p *player) update() []netplay.Event {
-	var input sim.Input
+	// A server has no player, and a guest none before its match.
+	inputs := make([]sim.Input, len(p.session.Players()))
 	if _, ok := p.session.InputTick(); ok {
 		if p.bot == nil {
 			p.bot = bot.New(p.seed, p.session.Players()[0], p.buttons)
 		}
-		input = p.bot.Next()
+		inputs[0] = p.bot.Next()
 	}
-	events, err := p.session.Update(input)
+	events, err := p.session.Update(inputs...)
 	p.finished = p.finished || slices.ContainsFunc(events, func(e netplay.Event) bool { return e.Kind == netplay.Finished })
 	p.err = err
 	return events

@@ -10,19 +10,27 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/sameframe/sameframe/internal/files/atomicfile"
 	"github.com/sameframe/sameframe/internal/play/lineup"
 	"github.com/sameframe/sameframe/internal/say"
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/sim"
 )
+
+// DefaultTicks is the length of a match that nothing else ends.
+const DefaultTicks = 600
 
 // PeerOptions are the flags of replaycheck peer.
 type PeerOptions struct {
 	// Host is the address to listen on, or Join the host's. Record is a file to write.
 	Host, Join, Code, Record string
+	// Serve is Host with no player. Its Ticks may be 0 if the game's rules end the match.
+	Serve string
 	// Ticks is the length of the host's match. A guest plays to the host's end,
 	// or leaves after Ticks if that is not 0 and comes sooner.
 	Ticks, Players int
@@ -35,8 +43,10 @@ type PeerOptions struct {
 
 func (o PeerOptions) check() error {
 	switch {
-	case (o.Host == "") == (o.Join == ""):
-		return errors.New("give either --host ADDR or --join ADDR")
+	case len(slices.DeleteFunc([]string{o.Host, o.Serve, o.Join}, func(address string) bool { return address == "" })) != 1:
+		return errors.New("give either --host ADDR or --join ADDR, or --serve ADDR")
+	case o.Serve != "" && len(o.Pins.Choices) > 0:
+		return errors.New("--serve has no player; give each guest its --choice")
 	case o.Join != "" && o.Code == "":
 		return errors.New("--join needs the --code that the host printed or was given")
 	case o.Ticks < 0 || o.Ticks == 0 && o.Host != "":
@@ -54,7 +64,14 @@ func (o PeerOptions) check() error {
 	return nil
 }
 
-// Peer plays one bot over UDP, in real time. A finding is a desync or a panic.
+func (o PeerOptions) length() string {
+	if o.Ticks == 0 {
+		return "a match that the rules had not ended"
+	}
+	return strconv.Itoa(o.Ticks)
+}
+
+// Peer plays one bot over UDP, or serves others, in real time. A finding is a desync or a panic.
 // A desync is saved beside the recording, or else in the temporary folder.
 func Peer(ctx context.Context, newGame func() (*sim.Game, error), o PeerOptions, out io.Writer, progress func()) (finding bool, err error) {
 	if err := o.check(); err != nil {
@@ -75,6 +92,12 @@ func Peer(ctx context.Context, newGame func() (*sim.Game, error), o PeerOptions,
 		Code: o.Code, Ticks: o.Ticks, Choices: own.Choices,
 		Match:   sim.Match{Seed: o.Seed, Players: cmp.Or(o.Players, max(g.Config().Players, 2)), Options: own.Options},
 		Timeout: cmp.Or(o.Timeout, 10*time.Second), DesyncDir: os.TempDir(),
+	}
+	if o.Serve != "" {
+		if o.Ticks == 0 && (*core.Game)(g).Ending() == nil {
+			o.Ticks = DefaultTicks
+		}
+		options.Choices, options.Ticks = nil, o.Ticks
 	}
 	if o.Record != "" {
 		options.Record, options.DesyncDir = &recording, filepath.Dir(o.Record)
@@ -109,23 +132,26 @@ func Peer(ctx context.Context, newGame func() (*sim.Game, error), o PeerOptions,
 
 func connect(g *sim.Game, o PeerOptions, options netplay.Options, out io.Writer) (session *netplay.Session, socket *netplay.Socket, err error) {
 	var host net.Addr
-	if o.Host != "" {
-		socket, err = netplay.Listen(o.Host)
+	if o.Join == "" {
+		socket, err = netplay.Listen(cmp.Or(o.Host, o.Serve))
 	} else {
 		socket, host, err = netplay.Dial(o.Join)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	if o.Host != "" {
+	switch {
+	case o.Host != "":
 		session, err = netplay.Host(g, socket, options)
-	} else {
+	case o.Serve != "":
+		session, err = netplay.Serve(g, socket, options)
+	default:
 		session, err = netplay.Join(g, socket, host, options)
 	}
 	switch {
 	case err != nil:
 		return nil, nil, errors.Join(err, socket.Close())
-	case o.Host == "":
+	case o.Join != "":
 		fmt.Fprintf(out, "joining %v\n", host)
 	case o.Code == "":
 		fmt.Fprintf(out, "listening on %v\ncode %s\n", socket.Addr(), session.Code())
@@ -153,12 +179,13 @@ func playLive(ctx context.Context, p *player, rate int, o PeerOptions, out io.Wr
 			case netplay.Confirmed, netplay.Announced, netplay.Cancelled:
 				continue
 			case netplay.Refused:
-				if errors.Is(e.Err, netplay.ErrIncompatible) {
+				// A server waits on for the right guests.
+				if o.Serve == "" && errors.Is(e.Err, netplay.ErrIncompatible) {
 					short = e.Err
 				}
 			case netplay.Left:
-				if p.session.Confirmed() != nil && agreed < sim.Tick(o.Ticks) && !hasPlayers(p.session.Stats()) {
-					short = errors.Join(fmt.Errorf("player %d left at tick %d of %d, so the rest was not checked", e.Player, e.Tick, o.Ticks), e.Err)
+				if o.Join == "" && p.session.Confirmed() != nil && (o.Ticks == 0 || agreed < sim.Tick(o.Ticks)) && !hasPlayers(p.session.Stats()) {
+					short = errors.Join(fmt.Errorf("player %d left at tick %d of %s, so the rest was not checked", e.Player, e.Tick, o.length()), e.Err)
 				}
 			}
 			fmt.Fprintln(out, say.Lines(e.String()))

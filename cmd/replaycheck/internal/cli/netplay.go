@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
@@ -50,6 +51,7 @@ func (s *Soak) Run(e *Env) error {
 type Peer struct {
 	Host    string `xor:"role" required:"" placeholder:"ADDR" help:"Host a match on this UDP address, such as :7000."`
 	Join    string `xor:"role" required:"" placeholder:"ADDR" help:"Join the host at this address."`
+	Serve   string `xor:"role" required:"" placeholder:"ADDR" help:"Host with no player here, as a server does. It plays until the game's EndWhen, if it has one and --ticks is not given."`
 	Code    string `placeholder:"CODE" help:"The join code: 16 characters or more. A host that is given none makes one and prints it."`
 	Ticks   int    `placeholder:"N" help:"The length of the host's match: 600 by default. A guest plays to the host's end, or leaves after N."`
 	Players int    `placeholder:"N" help:"The host's player count. The default is the game's."`
@@ -69,9 +71,9 @@ func (*Peer) Help() string {
 
 // Run runs the verb.
 func (p *Peer) Run(e *Env) error {
-	o := botmatch.PeerOptions{Host: p.Host, Join: p.Join, Code: p.Code, Record: p.Record, Ticks: p.Ticks, Players: p.Players, Seed: p.Seed, Pins: p.pins()}
+	o := botmatch.PeerOptions{Host: p.Host, Serve: p.Serve, Join: p.Join, Code: p.Code, Record: p.Record, Ticks: p.Ticks, Players: p.Players, Seed: p.Seed, Pins: p.pins()}
 	if o.Host != "" && o.Ticks == 0 {
-		o.Ticks = 600
+		o.Ticks = botmatch.DefaultTicks
 	}
 	return netplay(e, p.OneTarget, func(t *target.Target) error { return p.needWorker(e, t, protocol.Peer) }, protocol.Peer, o)
 }
@@ -95,7 +97,10 @@ func netplay[Options any](e *Env, on OneTarget, prepare func(*target.Target) err
 		if err != nil {
 			return err
 		}
-		if reply.Error != "" {
+		if strings.HasSuffix(reply.Error, "--host ADDR or --join ADDR") {
+			// The flags were checked here, so only a worker that knows no --serve says this.
+			err = errors.New("the game's version of sameframe cannot peer with --serve; upgrade it in the game's go.mod")
+		} else if reply.Error != "" {
 			err = errors.New(reply.Error)
 		}
 		return verdict(reply.Finding, err)
