@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
@@ -17,7 +18,7 @@ const mostSheetsNamed, mostSheetLines = 64, 50
 // build is what two peers must share to play together.
 type build struct {
 	summary summary
-	sheets  []manifest.Sheet
+	sheets  []*anim.Sheet
 }
 
 // summary stands for a build in a join. It has only a name and a digest of each sheet.
@@ -41,7 +42,7 @@ type sheetMessage struct {
 type comparison struct {
 	join *joinMessage
 	// awaited are the host's versions of the sheets that the guest has yet to send.
-	awaited []manifest.Sheet
+	awaited []*anim.Sheet
 	// differences are those found so far. Each sheet gets one, of at most linesEach parts.
 	differences            []string
 	linesEach, sheetsNamed int
@@ -49,14 +50,9 @@ type comparison struct {
 
 // describeBuild takes its time when a session is opened, so that no update has to.
 func describeBuild(g *sim.Game) build {
-	m := manifest.Of(g)
-	b := build{sheets: m.Sheets}
-	m.Sheets = make([]manifest.Sheet, len(b.sheets))
-	for i, sheet := range b.sheets {
-		m.Sheets[i] = sheet.Stub()
-	}
-	b.summary = summary{m, (*core.Game)(g).Ending() != nil}
-	return b
+	game := (*core.Game)(g)
+	m, sheets := manifest.WithStubs(game, game.Library())
+	return build{summary{m, game.Ending() != nil}, sheets}
 }
 
 func spellDifference(subject string, atHost, atGuest any) string {
@@ -100,16 +96,15 @@ func (h *host) compareBuilds(p *peer, join *joinMessage) {
 func (h *host) handleSheet(p *peer, m *sheetMessage) bool {
 	c := p.comparison
 	own := c.awaited[0]
-	if m.Sheet.Name != own.Name || m.Sheet.Check() != nil {
+	if m.Sheet.Name != own.Name() || m.Sheet.Check() != nil {
 		return false
 	}
 	c.awaited = c.awaited[1:]
 	var lines []string
 	if m.Sheet.IsStub() {
-		lines = []string{say.Text(fmt.Sprintf("sheet %q differs, and is too large to compare", own.Name))}
+		lines = []string{say.Text(fmt.Sprintf("sheet %q differs, and is too large to compare", own.Name()))}
 	} else {
-		changes := manifest.Compare(&manifest.Manifest{Sheets: []manifest.Sheet{own}}, &manifest.Manifest{Sheets: []manifest.Sheet{m.Sheet}})
-		lines = say.First(changes, c.linesEach, spellChange)
+		lines = say.First(manifest.CompareSheets(manifest.OfSheet(own), m.Sheet), c.linesEach, spellChange)
 	}
 	// Two digests also differ where one sheet only repeats a key, which changes no frame.
 	if len(lines) > 0 {
@@ -126,8 +121,8 @@ func (h *host) handleSheet(p *peer, m *sheetMessage) bool {
 func (h *host) concludeComparison(p *peer) {
 	c := p.comparison
 	p.comparison = nil
-	c.differences = append(c.differences, say.First(c.awaited, mostSheetsNamed, func(s manifest.Sheet) string {
-		return say.Text(fmt.Sprintf("sheet %q differs", s.Name))
+	c.differences = append(c.differences, say.First(c.awaited, mostSheetsNamed, func(s *anim.Sheet) string {
+		return say.Text(fmt.Sprintf("sheet %q differs", s.Name()))
 	})...)
 	if len(c.differences) == 0 {
 		p.request, p.since = c.join, h.port.Now
@@ -152,7 +147,7 @@ func (f *follower) answerInquiry() {
 	}
 	i := f.owedSheets[0]
 	f.owedSheets = f.owedSheets[1:]
-	if f.host.tryPost(&sheetMessage{f.build.sheets[i]}) != nil {
+	if f.host.tryPost(&sheetMessage{manifest.OfSheet(f.build.sheets[i])}) != nil {
 		f.host.post(&sheetMessage{f.build.summary.Manifest.Sheets[i]})
 	}
 }

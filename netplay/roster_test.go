@@ -165,3 +165,14 @@ func BenchmarkFullRosterJoin(b *testing.B) {
 		})
 	}
 }
+
+// A game remembers its sheets' digests from one session to the next.
+func TestReplacedSheetIsADifference(t *testing.T) {
+	tb, _, b := duo(t, usual())
+	require.NoError(t, anim.Replace(b.arena.game, heroSheet(50*anim.Millisecond)))
+	b.open("join", netplay.Options{})
+
+	tb.untilOver(b)
+
+	assert.ErrorContains(t, b.err, "100ms at the host and 50ms at the guest")
+}

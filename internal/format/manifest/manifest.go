@@ -74,12 +74,6 @@ func Of(g *sim.Game) Manifest {
 	return describe(game, game.Library())
 }
 
-// OfWorld describes a world's game with the sheets that this world plays.
-func OfWorld(w *sim.World) Manifest {
-	world := (*core.World)(w)
-	return describe(world.Game(), world.Library())
-}
-
 func describe(g *core.Game, library core.Library) Manifest {
 	c := g.Config()
 	m := Manifest{Game: c.Name, Version: c.Version, Rate: c.Rate, Buttons: c.Buttons, Schema: g.Schema(), Data: g.Data()}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/format/bounded"
 	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/state/core"
@@ -12,7 +13,8 @@ import (
 
 // unplayed is the sheets of which a replay has only a stub so far.
 type unplayed struct {
-	sheets  map[sim.Name]numberedSheet
+	sheets  map[sim.Name]int
+	library []*anim.Sheet
 	playing []sim.Name
 }
 
@@ -22,13 +24,14 @@ type numberedSheet struct {
 	sheet manifest.Sheet
 }
 
-// holdBack replaces each of the manifest's sheets by its stub.
-func (u *unplayed) holdBack(m *manifest.Manifest) {
-	u.sheets = make(map[sim.Name]numberedSheet, len(m.Sheets))
+// holdBack returns the world's manifest, with a stub for each sheet.
+func (u *unplayed) holdBack(w *core.World) (m manifest.Manifest) {
+	m, u.library = manifest.WithStubs(w.Game(), w.Library())
+	u.sheets = make(map[sim.Name]int, len(m.Sheets))
 	for i, sheet := range m.Sheets {
-		u.sheets[sim.Name(core.NameOf(sheet.Name))] = numberedSheet{i, sheet}
-		m.Sheets[i] = sheet.Stub()
+		u.sheets[sim.Name(core.NameOf(sheet.Name))] = i
 	}
+	return m
 }
 
 // take returns the sheets that w is the first to play.
@@ -41,8 +44,8 @@ func (u *unplayed) take(w *sim.World) (taken []numberedSheet) {
 	}
 	u.playing = library.AppendPlaying(u.playing[:0], w)
 	for _, name := range u.playing {
-		if s, waiting := u.sheets[name]; waiting {
-			taken = append(taken, s)
+		if i, waiting := u.sheets[name]; waiting {
+			taken = append(taken, numberedSheet{i, manifest.OfSheet(u.library[i])})
 			delete(u.sheets, name)
 		}
 	}

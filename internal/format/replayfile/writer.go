@@ -11,7 +11,6 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/format/bounded"
-	"github.com/sameframe/sameframe/internal/format/manifest"
 	"github.com/sameframe/sameframe/internal/format/snapfile"
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
@@ -54,13 +53,13 @@ func NewWriterNotes(out io.Writer, w *sim.World, notes Notes) (*Writer, error) {
 		return nil, fmt.Errorf("a system panicked and left tick %d half done; restore the world before recording it", w.Tick())
 	}
 	h := Header{
-		Manifest: manifest.OfWorld(w), Match: world.Match(),
+		Match:        world.Match(),
 		FromSnapshot: !world.Fresh(), Start: w.Tick(), Notes: notes,
 		StateHash: uint32(w.Hash()), PlaybackHash: uint32(anim.Hash(w)),
 	}
 	h.describeBuild()
 	r := &Writer{out: out, world: w, last: w.Tick(), perChunk: world.Game().Config().Rate, notes: slices.Clone(notes)}
-	r.unplayed.holdBack(&h.Manifest)
+	h.Manifest = r.unplayed.holdBack(world)
 	for _, s := range r.unplayed.take(w) {
 		h.Manifest.Sheets[s.index] = s.sheet
 	}
