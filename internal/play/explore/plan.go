@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/sameframe/sameframe/sim"
@@ -23,8 +24,12 @@ func (s *Search) plan() (*Node, []lane) {
 	}
 	before := from.tail(s.hands.second)
 	lanes := make([]lane, from.players())
+	// A world that just misses a rule is mostly mended before the miss, and not after.
+	nearly := picked.feature.kind() == approach || picked.feature.kind() == nearMiss
 	switch roll := s.random.IntN(100); {
-	case roll < 10 || roll < 50 && (picked.feature.kind() == approach || picked.feature.kind() == nearMiss):
+	case roll < 2 || nearly && roll < 15:
+		return s.withhold(from)
+	case roll < 11 || nearly && roll < 50:
 		return s.interpose(from)
 	case from.Edit > 0 && s.hands.chance(40):
 		// The change that found this world may be the way to the next.
@@ -63,6 +68,27 @@ func (s *Search) interpose(n *Node) (*Node, []lane) {
 	level(lanes)
 	for player, last := range n.tail(ticks + 1) {
 		lanes[player] = append(lanes[player], last...)
+	}
+	return from, lanes
+}
+
+// withhold plays a node's past again with one button released for a while. What has been
+// used up or overshot, such as a count that only rises, cannot be mended by playing on.
+func (s *Search) withhold(n *Node) (*Node, []lane) {
+	// Each doubling of the length is half as likely, so all lengths get the same share of time.
+	from, lanes := n.rewind(2 * s.hands.second << bits.TrailingZeros32(s.random.Uint32()|1<<6))
+	l := lanes[s.hands.actor(lanes)]
+	if len(l) == 0 {
+		return from, lanes
+	}
+	at := s.random.IntN(len(l))
+	button := s.hands.button()
+	for tries := 0; l[at].input&button == 0 && tries < 16; tries++ {
+		button = s.hands.button()
+	}
+	reach := s.random.IntN(len(l)>>s.random.IntN(4) + 1)
+	for i := max(at-reach, 0); i <= at; i++ {
+		l[i].input &^= button
 	}
 	return from, lanes
 }
