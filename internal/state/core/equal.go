@@ -14,11 +14,15 @@ func (w *World) SameState(other *World) bool {
 }
 
 func (c *Column[T]) equal(other store, scratch, otherScratch *[]byte) bool {
-	a, b := c.Living(), other.(*Column[T]).Living()
+	o := other.(*Column[T])
+	a, b := &c.main, &o.main
+	if c.dead+c.spilled+o.dead+o.spilled > 0 {
+		a, b = new(c.Living()), new(o.Living())
+	}
 	if !slices.Equal(a.Owners, b.Owners) {
 		return false
 	}
-	if c.layout.SameMemory(a.Rows, b.Rows) {
+	if len(a.Rows) == 0 || c.layout.SameMemory(a.Rows, b.Rows) {
 		return true
 	}
 	// It may be only their padding that differs.
