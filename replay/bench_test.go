@@ -28,7 +28,7 @@ func BenchmarkRatioRollbackCheckDuel(b *testing.B) {
 			request := fmt.Appendf(nil, `{"op":"verify","rollback":%d,"replay_size":%d}`+"\n%s", rollback, len(recording.Replay), recording.Replay)
 			return func() {
 				var out bytes.Buffer
-				check(serve.Serve(func() (*sim.Game, error) { return g, nil }, bytes.NewReader(request), &out))
+				check(serve.Serve(func() (*sim.Game, error) { return g, nil }, nil, bytes.NewReader(request), &out))
 				require.Contains(b, out.String(), `{"reply":{"outcome":{"start":0,"end":3600,"renames"`)
 			}
 		}
