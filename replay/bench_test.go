@@ -9,6 +9,7 @@ import (
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/examples/duel"
+	"github.com/sameframe/sameframe/internal/play/explore"
 	"github.com/sameframe/sameframe/internal/play/record"
 	"github.com/sameframe/sameframe/internal/tests/ratio"
 	"github.com/sameframe/sameframe/internal/work/serve"
@@ -28,7 +29,7 @@ func BenchmarkRatioRollbackCheckDuel(b *testing.B) {
 			request := fmt.Appendf(nil, `{"op":"verify","rollback":%d,"replay_size":%d}`+"\n%s", rollback, len(recording.Replay), recording.Replay)
 			return func() {
 				var out bytes.Buffer
-				check(serve.Serve(func() (*sim.Game, error) { return g, nil }, nil, bytes.NewReader(request), &out))
+				check(serve.Serve(func() (*sim.Game, error) { return g, nil }, explore.Counters{}, bytes.NewReader(request), &out))
 				require.Contains(b, out.String(), `{"reply":{"outcome":{"start":0,"end":3600,"renames"`)
 			}
 		}
