@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/netplay"
+	"github.com/sameframe/sameframe/netplay/internal/wire"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -31,18 +32,35 @@ type model struct {
 	// later holds what undoes a pause or an outage, by the update on which it is due.
 	later   map[int][]func()
 	updates int
+	// A match is finite if it has ticks, or if the rules have a knockout.
+	ticks int
+	rules build
+	// answered holds the addresses for which the host has sealed a packet.
+	answered map[net.Addr]bool
+	// spoilt holds the matches whose world was changed at one peer, with the tick that it was on.
+	spoilt map[*history]sim.Tick
 }
 
 func newModel(t *testing.T, seed uint64, random *rand.Rand) *model {
-	m := &model{ends: map[*peer][]error{}, later: map[int][]func(){}}
+	m := &model{ends: map[*peer][]error{}, later: map[int][]func(){}, answered: map[net.Addr]bool{}, spoilt: map[*history]sim.Tick{}}
 	m.conditions = netsim.Conditions{Latency: time.Duration(random.IntN(50)) * time.Millisecond}
 	if random.IntN(2) == 0 {
 		m.conditions.Jitter, m.conditions.Loss, m.conditions.Reorder = 10*time.Millisecond, 0.03, 0.05
+	}
+	switch random.IntN(6) {
+	case 0:
+		m.ticks = 8 + random.IntN(20)
+	case 1:
+		m.rules.knockout = 4 + random.Int32N(10)
 	}
 	m.table = newTable(t, seed, m.conditions)
 	m.input = func(player int, tick sim.Tick) sim.Input { return punch * sim.Input((int(tick)+player)%2) }
 	for place := range m.current {
 		m.enter(place)
+	}
+	m.current[0].onSend = func(to net.Addr, data []byte) bool {
+		m.answered[to] = m.answered[to] || data[0] < wire.Hello
+		return true
 	}
 	for _, p := range m.current {
 		p.runTo(5)
@@ -51,7 +69,7 @@ func newModel(t *testing.T, seed uint64, random *rand.Rand) *model {
 }
 
 func (m *model) enter(place int) {
-	o := netplay.Options{Match: sim.Match{Players: 3}, Timeout: modelTimeout, Players: []int{place}, Choices: named(fmt.Sprint("choice ", place))}
+	o := netplay.Options{Match: sim.Match{Players: 3}, Ticks: m.ticks, Timeout: modelTimeout, Players: []int{place}, Choices: named(fmt.Sprint("choice ", place))}
 	role := [...]string{"host", "join", "join", "watch"}[place]
 	if role == "watch" || m.current[place] != nil {
 		o.Choices = nil
@@ -59,11 +77,14 @@ func (m *model) enter(place int) {
 	if role == "watch" {
 		o.Players = nil
 	}
-	p := m.add(role, fmt.Sprint("P", len(m.peers)), build{}, o)
+	p := m.add(role, fmt.Sprint("P", len(m.peers)), m.rules, o)
 	p.afterUpdate = p.checkEventsMatchTheWorld()
 	m.current[place], m.ends[p] = p, []error{nil}
 	if m.hostClosed() {
 		m.doom(p, netplay.ErrTimeout)
+	}
+	if len(m.spoilt) > 0 {
+		m.allow(p, netplay.ErrDesync, netplay.ErrTimeout)
 	}
 	if m.barred[place] {
 		m.doom(p, netplay.ErrFull)
@@ -90,9 +111,13 @@ func (m *model) doom(p *peer, errs ...error) {
 	m.ends[p] = append(slices.DeleteFunc(m.ends[p], func(err error) bool { return err == nil }), errs...)
 }
 
+// allow adds to the errors that a session may end with, without saying that it must.
+func (m *model) allow(p *peer, errs ...error) { m.ends[p] = append(m.ends[p], errs...) }
+
 // unheard is what a peer gets instead of the host's last words, if those can be lost.
+// A host that has answered its connect must say them, even though the handshake is not over.
 func (m *model) unheard(p *peer) []error {
-	if m.conditions.Loss > 0 || p.Confirmed() == nil {
+	if m.conditions.Loss > 0 || !m.answered[p.Addr()] {
 		return []error{netplay.ErrTimeout}
 	}
 	return nil
@@ -126,7 +151,24 @@ func (m *model) close(place int) {
 func (m *model) rematch(places ...int) {
 	for _, place := range places {
 		// It is refused if it was asked for already, or the peer has no match.
-		_ = m.current[place].Rematch(netplay.RematchOptions{Match: sim.Match{Seed: uint64(len(m.current[0].matches))}})
+		_ = m.current[place].Rematch(netplay.RematchOptions{Match: sim.Match{Seed: uint64(len(m.current[0].matches))}, Ticks: m.ticks})
+	}
+}
+
+// spoil changes one peer's confirmed world. A spectator's desync is its own, and a player's ends everyone's session.
+func (m *model) spoil(place int) {
+	p := m.current[place]
+	if _, again := m.spoilt[p.match()]; again || p.err != nil || m.hostClosed() {
+		return
+	}
+	for _, f := range p.arena.fighters.All(p.Confirmed()) {
+		f.Mix++
+	}
+	m.spoilt[p.match()] = p.Confirmed().Tick()
+	for _, other := range m.current {
+		if other == p || place < 3 {
+			m.allow(other, append(m.unheard(other), netplay.ErrDesync)...)
+		}
 	}
 }
 
@@ -187,6 +229,8 @@ var modelActions = []struct {
 	{"a guest hears nothing for a while", func(m *model) { m.outage(2, 15, true, false) }},
 	{"a guest is unheard for a while", func(m *model) { m.outage(2, 15, false, true) }},
 	{"the spectator is cut off for a while", func(m *model) { m.outage(3, 15, true, true) }},
+	{"a guest's world goes wrong", func(m *model) { m.spoil(1) }},
+	{"the spectator's world goes wrong", func(m *model) { m.spoil(3) }},
 	{"a guest is cut off for good", func(m *model) { m.outage(2, 0, true, true) }},
 }
 
@@ -203,6 +247,9 @@ func (m *model) check() {
 		require.Zero(t, p.Stats().Invalid, p.name)
 		p.verifyAnnouncements()
 		for _, h := range p.matches {
+			if tick, spoilt := m.spoilt[h]; spoilt {
+				h.ticks = h.ticks[:tick+1-h.first]
+			}
 			verifyAgainst(t, host.matches, h)
 			require.Equal(t, named("choice 0", "choice 1", "choice 2"), h.start.Match().Choices, p.name)
 		}
@@ -210,11 +257,25 @@ func (m *model) check() {
 			continue
 		}
 		require.Equal(t, host.Confirmed().Match().Seed, p.Confirmed().Match().Seed, "%s is in another match", p.name)
+		if tick, spoilt := m.spoilt[p.match()]; spoilt {
+			require.Equal(t, tick, p.Confirmed().Tick(), "%s plays on in a wrong world", p.name)
+		}
+		if m.ticks > 0 || m.rules.knockout > 0 {
+			m.checkFinished(p)
+			continue
+		}
 		require.Greater(t, p.Stats().Confirmed, before, "%s does not play on", p.name)
 		for _, player := range p.Players() {
 			require.NotEqual(t, sim.Disconnected, host.Confirmed().Input(player), "%s is not seated", p.name)
 		}
 	}
+}
+
+func (m *model) checkFinished(p *peer) {
+	turns := slices.DeleteFunc(slices.Clone(p.events), func(e netplay.Event) bool { return e.Kind != netplay.Started && e.Kind != netplay.Finished })
+	want := netplay.Event{Kind: netplay.Finished, Tick: m.current[0].Confirmed().Tick(), Player: -1}
+	require.Equal(m.t, want, turns[len(turns)-1], p.name)
+	require.Equal(m.t, want.Tick, p.Confirmed().Tick(), p.name)
 }
 
 // TestEveryPairOfActionsAtEveryOffset does two things to a match, each number of
