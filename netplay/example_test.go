@@ -1,6 +1,7 @@
 package netplay_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"math/rand/v2"
@@ -126,4 +127,29 @@ func ExampleSession_Rematch() {
 	var session *netplay.Session // From Host or Join.
 
 	check(session.Rematch(netplay.RematchOptions{Match: sim.Match{Seed: rand.Uint64()}}))
+}
+
+func drawRow(string, []int, [][]byte, time.Duration, bool) {}
+
+func ExampleSession_Lobby() {
+	game, banned := newArena(build{}).game, map[string]bool{}
+	socket, err := netplay.Listen(":7000")
+	check(err)
+	session, err := netplay.Host(game, socket, netplay.Options{Name: "red", Lobby: true, Admit: func(m netplay.Member) error {
+		if banned[m.Name] {
+			return errors.New("that name is banned here")
+		}
+		return nil
+	}})
+	check(err)
+
+	// In each frame, after Update:
+	for _, m := range session.Lobby().Members {
+		drawRow(m.Name, m.Players, m.Choices, m.Ping, m.Ready)
+	}
+
+	// When the player picks, types and confirms:
+	check(session.SetChoices([]byte("knight")))
+	check(session.SendMessage("good luck"))
+	session.SetReady(true)
 }
