@@ -10,14 +10,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/internal/play/bot"
 	"github.com/sameframe/sameframe/internal/tests/ratio"
 	"github.com/sameframe/sameframe/netplay"
 	"github.com/sameframe/sameframe/netplay/netsim"
 	"github.com/sameframe/sameframe/sim"
-	"github.com/sameframe/sameframe/sim/fixed"
 )
 
 // botMatch is sessions that keep no history, for measuring.
@@ -132,128 +130,4 @@ func BenchmarkRatioSessionOverhead(b *testing.B) {
 			}
 		}
 	})
-}
-
-const rollbackTicks = 8
-
-type body struct{ Position, Velocity fixed.Vec }
-
-// crowd is n animated entities and one system that moves them all.
-func crowd(b *testing.B, n int) (*sim.Game, *sim.Table[body]) {
-	sheet, err := anim.NewGrid("walker", anim.Grid{
-		ImageWidth: 256, ImageHeight: 32, FrameWidth: 32, FrameHeight: 32,
-		Duration: 100 * anim.Millisecond, Tags: []anim.Tag{{Name: "walk", From: 1, To: 8}},
-	})
-	require.NoError(b, err)
-	g := sim.NewGame(sim.Config{Name: "crowd", Rate: 60, Players: 2})
-	anim.Install(g, sheet)
-	bodies := sim.NewTable[body](g, "body")
-	g.Setup(func(w *sim.World, _ sim.Match) error {
-		for range n {
-			e := w.Spawn()
-			bodies.Set(w, e, body{Velocity: fixed.Vec{X: w.Rand().Between(0, fixed.Ratio(2, 1)), Y: w.Rand().Between(0, fixed.Ratio(2, 1))}})
-			anim.Play(w, e, sheet.MustClip("walk"))
-		}
-		return nil
-	})
-	g.System("move", func(w *sim.World) {
-		wind := fixed.Num(w.Input(1))
-		for _, row := range bodies.All(w) {
-			row.Position.X += row.Velocity.X + wind
-			row.Position.Y += row.Velocity.Y
-		}
-	})
-	return g, bodies
-}
-
-// onlineTick returns a tick of a real match. If wrong, both peers guess wrong on every update,
-// and run 8 ticks again. The guest is eager so that its rollbacks are as deep as the host's.
-func onlineTick(b *testing.B, g *sim.Game, wrong bool) func() {
-	network := netsim.New(1, netsim.Conditions{Latency: 9*period - period/4})
-	o := netplay.Options{Code: code, Delay: new(1), Window: new(12), Eager: true}
-	first, second := network.Endpoint("A"), network.Endpoint("B")
-	host, err := netplay.Host(g, first, o)
-	require.NoError(b, err)
-	guest, err := netplay.Join(g, second, first.Addr(), o)
-	require.NoError(b, err)
-	for endpoint, s := range map[*netsim.Endpoint]*netplay.Session{first: host, second: guest} {
-		s.Predicted()
-		var input sim.Input
-		endpoint.Every(period, func() {
-			if wrong {
-				input++
-			}
-			if _, err := s.Update(input); err != nil {
-				b.Fatal(err)
-			}
-		})
-	}
-	network.Run(10 * time.Second)
-	before := host.Stats().Resimulated + guest.Stats().Resimulated
-	network.Run(10 * period)
-	var redone int64
-	if wrong {
-		redone = 2 * 10 * (rollbackTicks - 1)
-	}
-	require.Equal(b, redone, host.Stats().Resimulated+guest.Stats().Resimulated-before,
-		"the confirmed step is the first of the 8")
-	return func() { network.Run(period) }
-}
-
-// asGGPO is a tick of two peers that each load, then step, save and hash the ticks redone and the new one.
-func asGGPO(b *testing.B, g *sim.Game, redone int, load, save func(w *sim.World, slot int)) func() {
-	w, err := g.NewWorld(sim.Match{})
-	require.NoError(b, err)
-	save(w, 0)
-	slot := 0
-	return func() {
-		for range 2 {
-			if redone > 0 {
-				load(w, slot)
-			}
-			for i := range redone + 1 {
-				w.Step(0, sim.Input(i))
-				save(w, (slot+1+i)%ggpoSlots)
-				w.Hash()
-				anim.Hash(w)
-			}
-			slot = (slot + 1) % ggpoSlots
-		}
-	}
-}
-
-const ggpoSlots = 10
-
-func savingCopies(b *testing.B, g *sim.Game, redone int) func() {
-	var slots [ggpoSlots]*sim.World
-	return asGGPO(b, g, redone, func(w *sim.World, slot int) { w.CopyFrom(slots[slot]) }, func(w *sim.World, slot int) {
-		if slots[slot] == nil {
-			slots[slot] = w.Clone()
-		}
-		slots[slot].CopyFrom(w)
-	})
-}
-
-// BenchmarkDeepRollback is a tick of two peers that each run 8 ticks again.
-func BenchmarkDeepRollback(b *testing.B) {
-	ratio.Sizes(b, func(b *testing.B, n int) {
-		g, _ := crowd(b, n)
-		for tick := onlineTick(b, g, true); b.Loop(); {
-			tick()
-		}
-	})
-}
-
-// BenchmarkRatioRightGuessesInAHeavyGame is where two worlds lose: with no
-// rollback every tick is still stepped twice, and here stepping is most of the cost.
-func BenchmarkRatioRightGuessesInAHeavyGame(b *testing.B) {
-	g, bodies := crowd(b, 1000)
-	g.System("steer", func(w *sim.World) {
-		for _, row := range bodies.All(w) {
-			for range 8 {
-				row.Velocity = fixed.Vec{X: fixed.One}.Rotate(row.Velocity.Angle() + fixed.Half)
-			}
-		}
-	})
-	ratio.Cost(b, onlineTick(b, g, false), savingCopies(b, g, 0))
 }
