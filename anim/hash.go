@@ -20,8 +20,15 @@ func Hash(w *sim.World) uint64 {
 	if l == nil {
 		return xxh3.Hash(nil)
 	}
+	return l.HashPart(w, 0, 1)
+}
+
+// HashPart is [Hash] for one of some equal parts of the rows. With it, a session spreads the work over several ticks.
+func (l *library) HashPart(w *sim.World, part, parts int) uint64 {
 	scratch, digests := (*core.World)(w).Buffers()
-	all := (*core.Table[playback])(l.playbacks).In((*core.World)(w)).Living()
+	all := column(w, l.playbacks).Living()
+	first, end := len(all.Rows)*part/parts, len(all.Rows)*(part+1)/parts
+	all.Owners, all.Rows = all.Owners[first:end], all.Rows[first:end]
 	if need := (min(len(all.Rows), core.BlockRows) + batchRows) * shownSize; len(*scratch) < need {
 		*scratch = make([]byte, 2*need)
 	}

@@ -50,7 +50,7 @@ func Attach(w *sim.World, e, parent sim.Entity, slice sim.Name, local Placement)
 		if above == e || depth > maxAttachDepth {
 			panic(fmt.Sprintf("anim: Attach: attaching %v to %v makes a cycle, or a chain more than %d deep", e, parent, maxAttachDepth))
 		}
-		row := l.placements.Get(w, above)
+		row := peek(w, l.placements, above)
 		if row == nil {
 			break
 		}
@@ -67,7 +67,7 @@ func PlacementOf(w *sim.World, e sim.Entity) (Placement, bool) {
 	if l == nil {
 		return Placement{}, false
 	}
-	row := l.placements.Get(w, e)
+	row := peek(w, l.placements, e)
 	if row == nil {
 		return Placement{}, false
 	}
@@ -106,7 +106,7 @@ func (l *library) stand(w *sim.World, e sim.Entity, depth int) (standing, bool) 
 		return standing{}, false
 	}
 	s := standing{sheet: c.timeline.sheet, frame: c.frame()}
-	if row := l.placements.Get(w, e); row != nil {
+	if row := peek(w, l.placements, e); row != nil {
 		s.Placement, ok = l.resolve(w, row, depth)
 	}
 	s.origin = s.Pivot.On(s.sheet, s.frame)

@@ -49,6 +49,8 @@ func write(w *sim.World, e sim.Entity, call string) (cursor, bool) {
 	(*core.World)(w).Edit(call)
 	c, ok := read(w, e)
 	if ok {
+		// Get marks the row as changed.
+		c.playback = libraryOf(w).playbacks.Get(w, e)
 		c.anchor()
 	}
 	return c, ok

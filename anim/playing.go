@@ -1,7 +1,6 @@
 package anim
 
 import (
-	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
 
@@ -9,7 +8,7 @@ import (
 // their names, some perhaps more than once.
 func (l *library) AppendPlaying(sheets []sim.Name, w *sim.World) []sim.Name {
 	var recent [64]sim.Name
-	rows := (*core.Table[playback])(l.playbacks).In((*core.World)(w)).Living().Rows
+	rows := column(w, l.playbacks).Living().Rows
 	for i := range rows {
 		sheet := rows[i].Clip.Sheet
 		if seen := &recent[sheet%sim.Name(len(recent))]; *seen != sheet {

@@ -3,15 +3,27 @@ package anim
 import (
 	"iter"
 
+	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
 )
 
+// column is the way to read rows without their counting as changed, which would
+// have an online session copy and hash them again.
+func column[T any](w *sim.World, t *sim.Table[T]) *core.Column[T] {
+	return (*core.Table[T])(t).In((*core.World)(w))
+}
+
+func peek[T any](w *sim.World, t *sim.Table[T], e sim.Entity) *T {
+	return column(w, t).Peek(core.Entity(e))
+}
+
+// read returns a cursor that must not be written through; see write.
 func read(w *sim.World, e sim.Entity) (cursor, bool) {
 	l := libraryOf(w)
 	if l == nil {
 		return cursor{}, false
 	}
-	row := l.playbacks.Get(w, e)
+	row := peek(w, l.playbacks, e)
 	if row == nil {
 		return cursor{}, false
 	}
@@ -21,7 +33,7 @@ func read(w *sim.World, e sim.Entity) (cursor, bool) {
 // ClipOf returns the clip that the entity plays, or last played.
 func ClipOf(w *sim.World, e sim.Entity) Clip {
 	if l := libraryOf(w); l != nil {
-		if row := l.playbacks.Get(w, e); row != nil {
+		if row := peek(w, l.playbacks, e); row != nil {
 			return row.Clip
 		}
 	}
@@ -123,10 +135,10 @@ func All(w *sim.World) iter.Seq2[sim.Entity, Shown] {
 		if l == nil {
 			return
 		}
-		for e, row := range l.playbacks.All(w) {
+		for e, row := range column(w, l.playbacks).PeekAll {
 			c := l.cursor(row, w.Tick())
 			time, _ := c.at(c.now)
-			if !yield(e, Shown{row.Clip, c.timeline.FrameAt(time), time}) {
+			if !yield(sim.Entity(e), Shown{row.Clip, c.timeline.FrameAt(time), time}) {
 				return
 			}
 		}

@@ -55,7 +55,9 @@ func (t *Table[T]) Set(w *World, e Entity, value T) *T {
 func (t *Table[T]) Get(w *World, e Entity) *T { return t.core().In(w.core()).Get(core.Entity(e)) }
 
 // Has reports whether e has a row.
-func (t *Table[T]) Has(w *World, e Entity) bool { return t.Get(w, e) != nil }
+func (t *Table[T]) Has(w *World, e Entity) bool {
+	return t.core().In(w.core()).Peek(core.Entity(e)) != nil
+}
 
 // Remove deletes e's row, and reports whether it had one. It is safe during iteration.
 func (t *Table[T]) Remove(w *World, e Entity) bool { return t.core().Remove(w.core(), core.Entity(e)) }
@@ -72,10 +74,14 @@ func (t *Table[T]) All(w *World) iter.Seq2[Entity, *T] {
 		segment, rest := column.First()
 		var dead core.Entity
 		for next := 0; ; next++ {
-			rows := segment.Rows[:len(segment.Owners)]
-			for i, e := range segment.Owners {
-				if e != dead && !yield(Entity(e), &rows[i]) {
-					return
+			owners, rows := segment.Owners, segment.Rows[:len(segment.Owners)]
+			// The outer loop steps over a dead row, which leaves the inner one a single jump for each row.
+			// While none is dead, a caller that ignores the entities never brings them from memory.
+			for i := uint(0); i < uint(len(owners)); i++ {
+				for ; i < uint(len(owners)) && (!column.AnyDead() || owners[i] != dead); i++ {
+					if !yield(Entity(owners[i]), &rows[i]) {
+						return
+					}
 				}
 			}
 			if rest == 0 {

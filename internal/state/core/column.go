@@ -12,8 +12,12 @@ type store interface {
 	remove(w *World, e Entity) bool
 	Len() int
 	settle()
-	copyFrom(source store)
 	equal(other store, scratch, otherScratch *[]byte) bool
+	commit(version uint64)
+	// With trust, copyFrom skips the parts whose stamps show no change.
+	copyFrom(source store, trust bool)
+	// raw returns the living rows in one call, as a call for each thing would cost more than hashing a small table.
+	raw() (owners []Entity, memory []byte, count int, plan *layout.Plan, s *stamps)
 	// live makes the living rows available to canonical, and returns their owners and number.
 	live() (owners []Entity, count int)
 	canonical(from, to int, scratch *[]byte) []byte
@@ -43,6 +47,7 @@ type Column[T any] struct {
 	dead, firstDead int
 	// positions[i] is one more than the row of the entity with index i, or 0.
 	positions []uint32
+	stamps    stamps
 	singleton bool
 	layout    *layout.Layout[T]
 	// view is what live found: main itself, or a gathered copy.
@@ -53,8 +58,14 @@ type Column[T any] struct {
 // Len is the number of living rows.
 func (c *Column[T]) Len() int { return len(c.main.Owners) + c.spilled - c.dead }
 
-// First returns the first segment and the number of rows in later ones.
-func (c *Column[T]) First() (first Segment[T], rest int) { return c.main, c.spilled }
+// AnyDead reports whether some row has been removed and not yet closed up.
+func (c *Column[T]) AnyDead() bool { return c.dead != 0 }
+
+// First returns the first segment and the number of rows in later ones. The caller may write to any row.
+func (c *Column[T]) First() (first Segment[T], rest int) {
+	c.stamps.blocks = c.stamps.blocks[:0]
+	return c.main, c.spilled
+}
 
 // Later returns up to rest rows of spill segment i, and how many remain after it.
 func (c *Column[T]) Later(i, rest int) (Segment[T], int) {
@@ -66,9 +77,34 @@ func (c *Column[T]) Later(i, rest int) (Segment[T], int) {
 // Get returns e's row, or nil.
 func (c *Column[T]) Get(e Entity) *T {
 	if s, at := c.Locate(e); s != nil && s.Owners[at] == e {
+		c.stamps.forgetRow(at)
 		return &s.Rows[at]
 	}
 	return nil
+}
+
+// Peek is Get for a caller that only reads.
+func (c *Column[T]) Peek(e Entity) *T {
+	if s, at := c.Locate(e); s != nil && s.Owners[at] == e {
+		return &s.Rows[at]
+	}
+	return nil
+}
+
+// PeekAll is sim.Table.All for a caller that only reads.
+func (c *Column[T]) PeekAll(yield func(Entity, *T) bool) {
+	segment, rest := c.main, c.spilled
+	for next := 0; ; next++ {
+		for i, e := range segment.Owners {
+			if e.Index() != 0 && !yield(e, &segment.Rows[i]) {
+				return
+			}
+		}
+		if rest == 0 {
+			return
+		}
+		segment, rest = c.Later(next, rest)
+	}
 }
 
 // Locate finds the row of whichever entity is in e's slot, or returns nil. It
@@ -92,6 +128,7 @@ func (c *Column[T]) add(w *World, e Entity) *T {
 		w.unsettled = true
 	}
 	var zero T
+	c.stamps.owners = stamp{}
 	s.Owners, s.Rows = append(s.Owners, e), append(s.Rows, zero)
 	c.setPosition(e, len(c.main.Owners)+c.spilled-1)
 	return &s.Rows[len(s.Rows)-1]
@@ -121,6 +158,8 @@ func (c *Column[T]) remove(w *World, e Entity) bool {
 	}
 	if row := int(c.positions[e.Index()] - 1); c.dead == 0 || row < c.firstDead {
 		c.firstDead = row
+		c.stamps.forgetRowsFrom(row)
+		c.stamps.owners = stamp{}
 	}
 	s.Owners[at] = Entity{}
 	c.positions[e.Index()] = 0
@@ -163,23 +202,27 @@ func (c *Column[T]) closeUpRows() {
 
 func (c *Column[T]) closeUpRuns() {
 	owners, rows, kept := c.main.Owners, c.main.Rows, c.firstDead
-	for from := kept + 1; from < len(owners); {
-		n := renumber(c.positions, owners[from:], kept)
+	for from, left := kept+1, c.dead; left > 0; left-- {
+		n := len(owners) - from
+		if left > 1 {
+			n = slices.Index(owners[from:], Entity{})
+		}
 		copy(owners[kept:], owners[from:from+n])
 		copy(rows[kept:], rows[from:from+n])
+		renumber(c.positions, owners[kept:kept+n], uint32(kept+1))
 		kept, from = kept+n, from+n+1
 	}
 }
 
-// renumber gives the owners before the first dead one the rows from first on, and counts them.
-func renumber(positions []uint32, owners []Entity, first int) int {
-	for i, e := range owners {
-		if e.Index() == 0 {
-			return i
-		}
-		positions[e.Index()] = uint32(first + i + 1)
+// renumber gives owners the positions from first on. Four at a time is twice as fast.
+func renumber(positions []uint32, owners []Entity, first uint32) {
+	for ; len(owners) > 4; owners, first = owners[4:], first+4 {
+		positions[owners[0].Index()], positions[owners[1].Index()] = first, first+1
+		positions[owners[2].Index()], positions[owners[3].Index()] = first+2, first+3
 	}
-	return len(owners)
+	for i, e := range owners {
+		positions[e.Index()] = first + uint32(i)
+	}
 }
 
 // Living returns the living rows in order, to read. It moves none, so it is
@@ -188,13 +231,17 @@ func (c *Column[T]) Living() Segment[T] {
 	if c.dead == 0 && c.spilled == 0 {
 		return c.main
 	}
+	return *c.gather()
+}
+
+func (c *Column[T]) gather() *Segment[T] {
 	g := &c.gathered
 	g.Owners, g.Rows = g.Owners[:0], g.Rows[:0]
 	g.appendLiving(c.main)
 	for _, s := range c.spills {
 		g.appendLiving(s)
 	}
-	return *g
+	return g
 }
 
 func (s *Segment[T]) appendLiving(from Segment[T]) {
@@ -203,6 +250,14 @@ func (s *Segment[T]) appendLiving(from Segment[T]) {
 			s.Owners, s.Rows = append(s.Owners, e), append(s.Rows, from.Rows[i])
 		}
 	}
+}
+
+func (c *Column[T]) raw() ([]Entity, []byte, int, *layout.Plan, *stamps) {
+	s := &c.main
+	if c.dead+c.spilled > 0 {
+		s = c.gather()
+	}
+	return s.Owners, c.layout.Memory(s.Rows), len(s.Rows), &c.layout.Plan, &c.stamps
 }
 
 func (c *Column[T]) live() ([]Entity, int) {
@@ -215,10 +270,17 @@ func (c *Column[T]) canonical(from, to int, scratch *[]byte) []byte {
 	return c.layout.Bytes(c.view[from:to], scratch)
 }
 
-func (c *Column[T]) copyFrom(source store) {
+func (c *Column[T]) copyFrom(source store, trust bool) {
 	from := source.(*Column[T])
 	s := from.Living()
-	c.main.Owners, c.main.Rows = append(c.main.Owners[:0], s.Owners...), append(c.main.Rows[:0], s.Rows...)
+	if !trust {
+		c.stamps = stamps{blocks: c.stamps.blocks[:0]}
+	}
+	c.copyRows(s.Rows, from.stamps.blocks)
+	if c.stamps.owners.same(from.stamps.owners) {
+		return
+	}
+	c.main.Owners, c.stamps.owners = append(c.main.Owners[:0], s.Owners...), from.stamps.owners
 	c.spills, c.spilled, c.dead = nil, 0, 0
 	c.positions = append(c.positions[:0], from.positions...)
 	if from.dead > 0 {
@@ -226,6 +288,20 @@ func (c *Column[T]) copyFrom(source store) {
 			c.setPosition(e, row)
 		}
 	}
+}
+
+// copyRows copies each run of changed blocks at once.
+func (c *Column[T]) copyRows(rows []T, blocks []stamp) {
+	own, first := c.stamps.blocks, 0
+	for block := range min(len(own), len(blocks)) {
+		if own[block].same(blocks[block]) {
+			copy(own[first:block], blocks[first:])
+			copy(c.main.Rows[first*BlockRows:block*BlockRows], rows[first*BlockRows:])
+			first = block + 1
+		}
+	}
+	c.main.Rows = append(c.main.Rows[:first*BlockRows], rows[first*BlockRows:]...)
+	c.stamps.blocks = append(own[:first], blocks[first:]...)
 }
 
 // load fills an empty column.

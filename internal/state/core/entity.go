@@ -39,6 +39,15 @@ type allocator struct {
 	// slots[i] is the generation of the entity with index i+1.
 	slots []uint32
 	free  []uint32
+
+	slotsStamp, freeStamp stamp
+}
+
+func (a *allocator) copyFrom(from *allocator, trust bool) {
+	if !trust || !a.slotsStamp.same(from.slotsStamp) {
+		a.slots, a.free = append(a.slots[:0], from.slots...), append(a.free[:0], from.free...)
+		a.slotsStamp, a.freeStamp = from.slotsStamp, from.freeStamp
+	}
 }
 
 func (a *allocator) alive(e Entity) bool {
@@ -47,6 +56,7 @@ func (a *allocator) alive(e Entity) bool {
 }
 
 func (a *allocator) spawn() Entity {
+	a.slotsStamp, a.freeStamp = stamp{}, stamp{}
 	if n := len(a.free); n > 0 {
 		index := a.free[n-1]
 		a.free = a.free[:n-1]
@@ -62,6 +72,7 @@ func (a *allocator) spawn() Entity {
 }
 
 func (a *allocator) despawn(e Entity) {
+	a.slotsStamp, a.freeStamp = stamp{}, stamp{}
 	a.slots[e.Index()-1] |= FreeSlot
 	a.free = append(a.free, e.Index())
 }

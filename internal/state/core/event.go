@@ -20,6 +20,7 @@ type eventDef struct {
 // queue is a world's events of one type, whatever the type.
 type queue interface {
 	reset()
+	copyFrom(source queue)
 	canonical(scratch *[]byte) (data []byte, count int)
 }
 
@@ -29,6 +30,10 @@ type typedQueue[T any] struct {
 }
 
 func (q *typedQueue[T]) reset() { q.values = q.values[:0] }
+
+func (q *typedQueue[T]) copyFrom(source queue) {
+	q.values = append(q.values[:0], source.(*typedQueue[T]).values...)
+}
 
 func (q *typedQueue[T]) canonical(scratch *[]byte) ([]byte, int) {
 	return q.layout.Bytes(q.values, scratch), len(q.values)
@@ -101,6 +106,14 @@ func (w *World) EachEvent(visit func(kind int, data []byte)) {
 
 // EventName is the name of a kind from [World.EachEvent].
 func (g *Game) EventName(kind int) string { return g.events[kind].name }
+
+// TakeEventsOf gives w the events of source's tick, which a copy of the state leaves out.
+func (w *World) TakeEventsOf(source *World) {
+	for kind, q := range w.queues {
+		q.copyFrom(source.queues[kind])
+	}
+	w.emitted = source.emitted
+}
 
 func (w *World) clearEvents() {
 	if w.emitted {

@@ -2,9 +2,11 @@ package core
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/sameframe/sameframe/internal/state/layout"
 	"github.com/sameframe/sameframe/internal/state/schema"
 )
 
@@ -12,47 +14,83 @@ import (
 // together, which is faster than streaming and needs only a small buffer.
 const BlockRows = 256
 
+// fewOwners is as many as are faster to compare than to hash.
+const fewOwners = 8
+
 // Hash returns the state hash.
-func (w *World) Hash() uint64 {
-	w.hashPreamble()
-	for _, index := range w.game.byName {
-		w.hashStore(w.stores[index], nil, nil)
-	}
+func (w *World) Hash() uint64 { return w.hash(false) }
+
+// With trust, hash reuses the digests of the parts whose stamps show no change.
+func (w *World) hash(trust bool) uint64 {
+	w.digests = w.appendTables(w.hashPreamble(trust), w.game.byName, trust)
 	return xxh3.Hash(w.digests)
 }
 
-func (w *World) hashPreamble() {
-	w.digests = w.digests[:0]
-	w.add(uint64(w.tick))
-	w.add(w.rand.state)
-	w.add(w.match.digest)
+func (w *World) hashPreamble(trust bool) []byte {
+	digests := appendWord(appendWord(appendWord(w.digests[:0], uint64(w.tick)), w.rand.state), w.match.digest)
 	for _, input := range w.Inputs() {
-		w.add(input)
+		digests = appendWord(digests, input)
 	}
-	for _, words := range [...][]uint32{w.entities.slots, w.entities.free} {
-		w.add(uint64(len(words)))
-		w.add(xxh3.Hash(w.wordLayout.Bytes(words, &w.scratch)))
-	}
+	a := &w.entities
+	digests = appendWord(appendWord(digests, uint64(len(a.slots))), w.listDigest(a.slots, &a.slotsStamp, trust))
+	return appendWord(appendWord(digests, uint64(len(a.free))), w.listDigest(a.free, &a.freeStamp, trust))
 }
 
-func (w *World) hashStore(s store, converter *schema.Converter, converted *[]byte) {
-	owners, count := s.live()
-	w.add(uint64(count))
-	if len(owners) > 0 {
-		w.add(xxh3.Hash(w.entityLayout.Bytes(owners, &w.scratch)))
+func (w *World) listDigest(list []uint32, s *stamp, trust bool) uint64 {
+	if trust && s.digest != 0 {
+		return s.digest
 	}
-	for from := 0; from < count; from += BlockRows {
-		to := min(from+BlockRows, count)
-		rows := s.canonical(from, to, &w.scratch)
-		if converter != nil {
-			*converted = converter.Convert(*converted, rows, to-from)
-			rows = *converted
+	return s.remember(xxh3.Hash(w.wordLayout.Bytes(list, &w.scratch)), trust)
+}
+
+func (w *World) appendTables(digests []byte, tables []int, trust bool) []byte {
+	var lastOwners []Entity
+	var ownersDigest uint64
+	for _, index := range tables {
+		owners, memory, count, plan, stamps := w.stores[index].raw()
+		digests = appendWord(digests, uint64(count))
+		if len(owners) > 0 {
+			// Neighbouring small tables, such as a machine's, mostly hold the same entities.
+			switch {
+			case len(owners) <= fewOwners && slices.Equal(owners, lastOwners):
+			case trust && stamps.owners.digest != 0:
+				lastOwners, ownersDigest = owners, stamps.owners.digest
+			default:
+				lastOwners, ownersDigest = owners, stamps.owners.remember(xxh3.Hash(w.entityLayout.Bytes(owners, &w.scratch)), trust)
+			}
+			digests = appendWord(digests, ownersDigest)
 		}
-		w.add(xxh3.Hash(rows))
+		if count >= BlockRows {
+			digests = w.appendBlocks(digests, memory, count/BlockRows, plan, stamps, trust)
+			memory, count = memory[count/BlockRows*BlockRows*plan.Stride():], count%BlockRows
+		}
+		if count > 0 {
+			digests = appendWord(digests, xxh3.Hash(plan.Canonical(memory, count, &w.scratch)))
+		}
 	}
+	return digests
 }
 
-func (w *World) add(word uint64) { w.digests = binary.LittleEndian.AppendUint64(w.digests, word) }
+func (w *World) appendBlocks(digests, memory []byte, blocks int, plan *layout.Plan, stamps *stamps, trust bool) []byte {
+	// One block in turn is hashed anyway, so that even a write through an expired pointer shows in the end.
+	rechecked := int(w.tick) % blocks
+	for i := range blocks {
+		s := &stamp{}
+		if trust && i < len(stamps.blocks) {
+			s = &stamps.blocks[i]
+		}
+		digest := s.digest
+		if digest == 0 || i == rechecked {
+			digest = s.remember(xxh3.Hash(plan.Canonical(memory[i*BlockRows*plan.Stride():], BlockRows, &w.scratch)), trust)
+		}
+		digests = appendWord(digests, digest)
+	}
+	return digests
+}
+
+func appendWord(digests []byte, word uint64) []byte {
+	return binary.LittleEndian.AppendUint64(digests, word)
+}
 
 // Buffers lends the world's hashing memory, so that other hashes allocate nothing.
 func (w *World) Buffers() (scratch, digests *[]byte) { return &w.scratch, &w.digests }
@@ -84,9 +122,28 @@ func (g *Game) Project(old []schema.Table) *Projection {
 
 // Hash returns w's state hash under the older schema.
 func (p *Projection) Hash(w *World) uint64 {
-	w.hashPreamble()
+	digests := w.hashPreamble(false)
 	for _, t := range p.tables {
-		w.hashStore(w.stores[t.index], t.converter, &p.converted)
+		if t.converter == nil {
+			digests = w.appendTables(digests, []int{t.index}, false)
+		} else {
+			digests = p.appendConverted(digests, w, w.stores[t.index], t.converter)
+		}
 	}
-	return xxh3.Hash(w.digests)
+	w.digests = digests
+	return xxh3.Hash(digests)
+}
+
+func (p *Projection) appendConverted(digests []byte, w *World, s store, converter *schema.Converter) []byte {
+	owners, count := s.live()
+	digests = appendWord(digests, uint64(count))
+	if len(owners) > 0 {
+		digests = appendWord(digests, xxh3.Hash(w.entityLayout.Bytes(owners, &w.scratch)))
+	}
+	for from := 0; from < count; from += BlockRows {
+		to := min(from+BlockRows, count)
+		p.converted = converter.Convert(p.converted, s.canonical(from, to, &w.scratch), to-from)
+		digests = appendWord(digests, xxh3.Hash(p.converted))
+	}
+	return digests
 }

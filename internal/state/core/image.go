@@ -213,7 +213,7 @@ func (g *Game) restore(m *Image, library Library) (*World, []string, error) {
 	w := g.blankWorld()
 	w.tick, w.rand, w.match, w.library, w.edited = m.Tick, Rand{m.Rand}, fixMatch(m.Match), library, true
 	copy(w.inputs[:], m.Inputs)
-	w.entities = allocator{slices.Clone(m.Slots), slices.Clone(m.Free)}
+	w.entities = allocator{slots: slices.Clone(m.Slots), free: slices.Clone(m.Free)}
 	if err := w.load(m); err != nil {
 		return nil, nil, fmt.Errorf("%w: %w", ErrInconsistent, err)
 	}

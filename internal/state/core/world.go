@@ -35,6 +35,8 @@ type World struct {
 	readOnly bool
 	// edited is false only while the state follows from the match and the inputs alone.
 	edited bool
+	// tracked is set if steps note what they leave unchanged.
+	tracked bool
 	// origin is the hash that set-up left, which shows a later write through a pointer.
 	origin           uint64
 	holds            []string
@@ -233,6 +235,9 @@ func (w *World) RunStep() {
 	if w.game.checking.Load() {
 		w.checkInvariants()
 	}
+	if w.tracked {
+		w.commit()
+	}
 	w.running = ""
 }
 
@@ -246,7 +251,9 @@ func (w *World) settle() {
 }
 
 // CopyFrom makes w's state that of source, whether or not w is held.
-func (w *World) CopyFrom(source *World) {
+func (w *World) CopyFrom(source *World) { w.copyFrom(source, false) }
+
+func (w *World) copyFrom(source *World, trust bool) {
 	if source.game != w.game {
 		panic("sim: CopyFrom needs two worlds of the same *Game; between games, go through a snapshot")
 	}
@@ -255,10 +262,9 @@ func (w *World) CopyFrom(source *World) {
 		return
 	}
 	w.tick, w.rand, w.match, w.inputs, w.library = source.tick, source.rand, source.match, source.inputs, source.library
-	w.entities.slots = append(w.entities.slots[:0], source.entities.slots...)
-	w.entities.free = append(w.entities.free[:0], source.entities.free...)
+	w.entities.copyFrom(&source.entities, trust)
 	for i, s := range w.stores {
-		s.copyFrom(source.stores[i])
+		s.copyFrom(source.stores[i], trust)
 	}
 	w.unsettled, w.origin = false, source.origin
 	w.restart(source.edited)

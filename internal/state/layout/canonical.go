@@ -15,6 +15,8 @@ const (
 	longRun = 64
 	// passBytes is how much is converted at a time, so that it stays in the fastest cache between moves.
 	passBytes = 8 << 10
+	// fewRows is too few to repay setting up a loop for each move.
+	fewRows = 2
 )
 
 // planMoves covers the spans with moves of 1, 2, 4, 8 or 16 bytes. A move may
@@ -50,27 +52,51 @@ func (l *Layout[T]) SameMemory(a, b []T) bool {
 // Bytes returns the canonical bytes of rows. They are either the rows' own
 // memory or lie in *scratch, so read them before changing either.
 func (l *Layout[T]) Bytes(rows []T, scratch *[]byte) []byte {
-	memory := memoryOf(rows, l.memory)
-	if l.size == l.memory && l.words == nil {
-		return memory
+	return l.Canonical(l.Memory(rows), len(rows), scratch)
+}
+
+// Memory returns the bytes that rows lie in, padding included.
+func (l *Layout[T]) Memory(rows []T) []byte { return memoryOf(rows, l.memory) }
+
+// Stride is the bytes that a row takes in memory.
+func (l *Plan) Stride() int { return l.memory }
+
+// Canonical is [Layout.Bytes] for the first count rows in a [Layout.Memory].
+func (l *Plan) Canonical(memory []byte, count int, scratch *[]byte) []byte {
+	if l.verbatim {
+		return memory[:count*l.size]
 	}
-	size := len(rows) * l.size
+	return l.convert(memory, count, scratch)
+}
+
+func (l *Plan) convert(memory []byte, count int, scratch *[]byte) []byte {
+	size := count * l.size
+	if count == 1 && len(l.spans) == 1 && l.words == nil {
+		return memory[l.spans[0].From:][:size]
+	}
 	if len(*scratch) < size {
 		*scratch = make([]byte, 2*size)
 	}
 	canonical := (*scratch)[:size]
-	if size == 0 {
-		return canonical
-	}
-	for first := 0; first < len(rows); first += l.passRows {
-		l.pass(canonical[first*l.size:], memory[first*l.memory:], min(l.passRows, len(rows)-first))
+	switch {
+	case size == 0:
+	case count <= fewRows:
+		for _, s := range l.spans {
+			for i := range count {
+				copy(canonical[i*l.size+s.To:][:s.Len], memory[i*l.memory+s.From:])
+			}
+		}
+	default:
+		for first := 0; first < count; first += l.passRows {
+			l.pass(canonical[first*l.size:], memory[first*l.memory:], min(l.passRows, count-first))
+		}
 	}
 	l.reverseWords(canonical)
 	return canonical
 }
 
 // pass makes each move for all of some rows in turn, which keeps the loops tight.
-func (l *Layout[T]) pass(canonical, memory []byte, count int) {
+func (l *Plan) pass(canonical, memory []byte, count int) {
 	toStride, fromStride := uintptr(l.size), uintptr(l.memory)
 	for _, m := range l.moves {
 		to, from := unsafe.Pointer(&canonical[m.To]), unsafe.Pointer(&memory[m.From])
@@ -128,7 +154,7 @@ func (l *Layout[T]) FromBytes(rows []T, canonical []byte) {
 	}
 }
 
-func (l *Layout[T]) reverseWords(canonical []byte) {
+func (l *Plan) reverseWords(canonical []byte) {
 	if l.words == nil {
 		return
 	}

@@ -18,7 +18,10 @@ import (
 type Special func(reflect.Type) schema.Kind
 
 // Layout is the compiled form of T.
-type Layout[T any] struct {
+type Layout[T any] struct{ Plan }
+
+// Plan is the part of a [Layout] that serves code that does not know the type.
+type Plan struct {
 	fields []schema.Field
 	former map[string]schema.Former
 	// spans run from memory to canonical bytes.
@@ -29,6 +32,8 @@ type Layout[T any] struct {
 	moves        []schema.Span
 	size, memory int
 	passRows     int
+	// verbatim is true if rows in memory are their own canonical bytes.
+	verbatim bool
 }
 
 type word struct{ at, size int }
@@ -52,11 +57,12 @@ func Compile[T any](root string, special Special) (*Layout[T], error) {
 		return nil, err
 	}
 	c.place(t, 0)
-	l := &Layout[T]{fields: c.fields, former: c.former, spans: c.spans, size: size, memory: int(t.Size())}
+	l := &Layout[T]{Plan{fields: c.fields, former: c.former, spans: c.spans, size: size, memory: int(t.Size())}}
 	l.moves, l.passRows = planMoves(l.spans, l.size, l.memory), 1+passBytes/max(1, l.memory)
 	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
 		l.words = c.words
 	}
+	l.verbatim = l.size == l.memory && l.words == nil
 	return l, nil
 }
 
