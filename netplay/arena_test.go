@@ -45,10 +45,11 @@ type build struct {
 
 // arena is a game in which every input bit, random number and spawn reaches the state.
 type arena struct {
-	game     *sim.Game
-	fighters *sim.Table[fighter]
-	shots    *sim.Table[shot]
-	hits     *sim.Event[hit]
+	game      *sim.Game
+	fighters  *sim.Table[fighter]
+	shots     *sim.Table[shot]
+	onlookers *sim.Table[struct{ Face uint64 }]
+	hits      *sim.Event[hit]
 	// runs counts how often each of the first ticks was run. No rule reads it.
 	runs  [256]int
 	steps int
@@ -74,7 +75,7 @@ func newArena(b build) *arena {
 	anim.Install(g, sheet)
 	g.Data("moves", []byte(b.data))
 	a := &arena{game: g, fighters: sim.NewTable[fighter](g, "fighter"), shots: sim.NewTable[shot](g, "shot"), hits: sim.NewEvent[hit](g, "hit")}
-	onlookers := sim.NewTable[struct{ Face uint64 }](g, "onlooker")
+	a.onlookers = sim.NewTable[struct{ Face uint64 }](g, "onlooker")
 	if b.extraTable {
 		sim.NewTable[shot](g, "mine")
 	}
@@ -85,7 +86,7 @@ func newArena(b build) *arena {
 			anim.Play(w, e, sheet.MustClip("idle"))
 		}
 		for range b.crowd {
-			onlookers.Set(w, w.Spawn(), struct{ Face uint64 }{w.Rand().Uint64()})
+			a.onlookers.Set(w, w.Spawn(), struct{ Face uint64 }{w.Rand().Uint64()})
 		}
 		return nil
 	})

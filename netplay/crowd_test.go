@@ -133,8 +133,8 @@ func (p pressure) inputs(player int) func(sim.Tick) sim.Input {
 type crowdMatch struct {
 	network     *netsim.Network
 	host, guest *netplay.Session
-	// around, if set, is called in place of each of the host's updates, and must make it.
-	around func(update func())
+	// around has, for each peer, a function that makes its updates.
+	around [2]func(update func())
 }
 
 func newCrowdMatch(t testing.TB, c crowd, p pressure, hostOptions func(*netplay.Options)) *crowdMatch {
@@ -160,18 +160,21 @@ func newCrowdMatch(t testing.TB, c crowd, p pressure, hostOptions func(*netplay.
 				t.Fatal(err)
 			}
 		}
-		endpoint.Every(period, func() {
-			if player == 0 && m.around != nil {
-				m.around(update)
-			} else {
-				update()
-			}
-		})
+		m.around[player] = untimed
+		endpoint.Every(period, func() { m.around[player](update) })
 		m.network.Run(period / 3)
 	}
 	m.cycle()
 	m.cycle()
 	return m
+}
+
+func untimed(update func()) { update() }
+
+// timeBoth is a [ratio.Cycle].
+func (m *crowdMatch) timeBoth(timed func(update func())) {
+	m.around[0], m.around[1] = timed, timed
+	m.cycle()
 }
 
 func (m *crowdMatch) cycle() { m.network.Run(cycleTicks * period) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sameframe/sameframe/internal/files/atomicfile"
 	"github.com/sameframe/sameframe/internal/say"
+	"github.com/sameframe/sameframe/netplay/internal/timeline"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/snapshot"
 )
@@ -17,7 +18,7 @@ import (
 type Hashes struct{ State, Playback uint64 }
 
 // Desync is the first tick on which this peer's world differs from another's.
-// It is made of the very states that differed, and is [ErrDesync] to errors.Is.
+// It is [ErrDesync] to errors.Is.
 type Desync struct {
 	// Tick is the first that differs. If the other peer vanished or began a rematch
 	// before it could help to find that, Exact is false and Tick is the first in doubt.
@@ -28,14 +29,28 @@ type Desync struct {
 	Local, Remote Hashes
 	// Fields are the differing values: Want here, and Got at the other peer.
 	Fields []snapshot.Difference
+	// Resimulated is false if the report is made of the very states that differed, as it
+	// always is up to 1,000 entities. A larger world is run again from an earlier tick. If
+	// that gives another state hash, or the tick is too long ago, its side has no
+	// snapshot and its playback hash is 0.
+	Resimulated bool
 	// LocalSnapshot and RemoteSnapshot are the two worlds on Tick, and Replay is up to
 	// 1,200 ticks that lead to the local one. Any may be nil if it was not to be had.
 	LocalSnapshot, RemoteSnapshot, Replay []byte
 	// Dir is where [Desync.Save] put them.
 	Dir string
 
-	saveErr  error
-	withHost bool
+	// unrepeatable has "here" and "there" for the sides that came out differently when run again.
+	unrepeatable []string
+	saveErr      error
+	withHost     bool
+}
+
+func (d *Desync) noteSource(source timeline.Source, side string) {
+	d.Resimulated = d.Resimulated || source == timeline.Resimulated || source == timeline.Unrepeatable
+	if source == timeline.Unrepeatable {
+		d.unrepeatable = append(d.unrepeatable, side)
+	}
 }
 
 // Error gives the whole report, on several lines.
@@ -59,9 +74,16 @@ func (d *Desync) Error() string {
 		return say.Text(line)
 	})...)
 	if d.Remote != (Hashes{}) {
-		lines = append(lines,
-			fmt.Sprintf("state hash %016x here, %016x there", d.Local.State, d.Remote.State),
-			fmt.Sprintf("playback hash %016x here, %016x there", d.Local.Playback, d.Remote.Playback))
+		lines = append(lines, fmt.Sprintf("state hash %016x here, %016x there", d.Local.State, d.Remote.State))
+	}
+	if d.Local.Playback != 0 && d.Remote.Playback != 0 {
+		lines = append(lines, fmt.Sprintf("playback hash %016x here, %016x there", d.Local.Playback, d.Remote.Playback))
+	}
+	if len(d.unrepeatable) > 0 {
+		lines = append(lines, "re-simulating the tick gave another state "+strings.Join(d.unrepeatable, " and ")+
+			": a system depends on more than the world and the inputs, or something wrote through a row pointer; try replaycheck vet")
+	} else if d.Resimulated {
+		lines = append(lines, "the world is too large to keep every tick, so this one was re-simulated and checked against its hash")
 	}
 	if d.Remote != (Hashes{}) && d.Remote == d.Local {
 		lines = append(lines, "the worlds are alike, but the game's EndWhen ends the match on only one side")

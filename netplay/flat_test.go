@@ -94,12 +94,12 @@ func (c crowd) flatUpdate(p pressure, player int) func() {
 	return newFlatPeer(make([]body, c.entities), stepBodies, p, player).update
 }
 
-func (c crowd) flatCycle(p pressure) func() {
+func (c crowd) flatCycle(p pressure) ratio.Cycle {
 	first, second := c.flatUpdate(p, 0), c.flatUpdate(p, 1)
-	return func() {
+	return func(timed func(update func())) {
 		for range cycleTicks {
-			first()
-			second()
+			timed(first)
+			timed(second)
 		}
 	}
 }
@@ -146,11 +146,11 @@ func flatCases() []flatCase {
 	}
 }
 
-// BenchmarkRatioOnline is the mean update of two peers.
+// BenchmarkRatioOnline is the mean and the worst update of two peers.
 func BenchmarkRatioOnline(b *testing.B) {
 	for _, c := range flatCases() {
 		b.Run(c.name, func(b *testing.B) {
-			ratio.AtMost(b, c.target, newCrowdMatch(b, c.crowd, c.pressure, nil).cycle, c.flatCycle(c.pressure))
+			ratio.Mean(b, c.target, newCrowdMatch(b, c.crowd, c.pressure, nil).timeBoth, c.flatCycle(c.pressure))
 
 		})
 	}

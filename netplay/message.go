@@ -111,9 +111,10 @@ type digestsMessage struct {
 
 // stateMessage is the first tick that differs. Capture is empty if it was not kept or is too large.
 type stateMessage struct {
-	Tick    sim.Tick      `msgpack:"tick"`
-	Hashes  Hashes        `msgpack:"hashes"`
-	Capture capture.State `msgpack:"capture"`
+	Tick    sim.Tick        `msgpack:"tick"`
+	Hashes  Hashes          `msgpack:"hashes"`
+	Capture capture.State   `msgpack:"capture"`
+	Source  timeline.Source `msgpack:"source"`
 }
 
 func (*joinMessage) kind() byte    { return joinKind }

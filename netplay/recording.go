@@ -34,7 +34,7 @@ func newRecording(out io.Writer, w *sim.World, ask func(*sim.World) map[string]s
 
 // add records the tick that the world has just made.
 func (r *recording) add(c timeline.Check) {
-	if r != nil && r.writer != nil && r.writer.RecordHashed(c.State, c.Playback) != nil {
+	if r != nil && r.writer != nil && r.writer.RecordHashed(c.State, c.Playback(r.world)) != nil {
 		r.finish()
 	}
 }

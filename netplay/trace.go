@@ -92,14 +92,16 @@ func (s *side) sendState(p *peer, tick sim.Tick) {
 	m, t := s.match, p.trace
 	check := m.Check(tick)
 	t.report.Tick, t.report.Exact = tick, true
-	t.report.Local = Hashes{check.State, check.Playback}
-	if w := m.WorldAt(tick); w != nil {
+	w, source := m.WorldAt(tick)
+	t.report.Local = Hashes{check.State, check.Playback(w)}
+	t.report.noteSource(source, "here")
+	if w != nil {
 		// A state that cannot be saved is left out of the report, which says so.
 		t.local, _ = capture.Take(w)
 		t.report.LocalSnapshot = t.local.Snapshot
-		t.report.Replay = m.ShortReplay(tick)
+		t.report.Replay = m.ShortReplay(w)
 	}
-	state := &stateMessage{Tick: tick, Hashes: t.report.Local, Capture: t.local}
+	state := &stateMessage{Tick: tick, Hashes: t.report.Local, Capture: t.local, Source: source}
 	if p.tryPost(state) != nil {
 		state.Capture = capture.State{}
 		p.post(state)
@@ -113,6 +115,7 @@ func handleState(p *peer, state *stateMessage) bool {
 	}
 	t.conclude()
 	t.report.Remote = state.Hashes
+	t.report.noteSource(state.Source, "there")
 	if len(state.Capture.Snapshot) == 0 {
 		return true
 	}

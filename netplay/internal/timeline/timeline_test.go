@@ -82,7 +82,12 @@ func TestConfirmedWorldsAreKeptUntilForgotten(t *testing.T) {
 
 	a.Forget(3)
 
-	assert.Nil(t, a.WorldAt(2))
-	assert.Equal(t, uint64(3), *a.sum.Get(a.WorldAt(3)))
-	assert.Nil(t, a.WorldAt(6))
+	for tick, want := range map[sim.Tick]timeline.Source{2: timeline.Forgotten, 3: timeline.Kept, 6: timeline.Forgotten} {
+		w, source := a.WorldAt(tick)
+		require.Equal(t, want, source)
+		require.Equal(t, want == timeline.Kept, w != nil)
+		if w != nil {
+			assert.Equal(t, uint64(3), *a.sum.Get(w))
+		}
+	}
 }
