@@ -20,8 +20,8 @@ import (
 
 // The jobs share what they have found after each round. Early rounds are shorter, as they find most.
 const (
-	firstRoundTicks, roundTicks = 4_000, 128_000
-	firstRoundTime, roundTime   = 16 * time.Millisecond, 512 * time.Millisecond
+	firstRoundTicks, roundTicks = 250, 128_000
+	firstRoundTime, roundTime   = time.Millisecond, 512 * time.Millisecond
 )
 
 // SearchOptions are a search's settings and budget. Ticks and Time are each zero for no limit.

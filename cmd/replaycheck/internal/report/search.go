@@ -42,7 +42,7 @@ type Growth struct {
 func (s *Search) Summary() string {
 	return fmt.Sprintf("searched %s in %.1fs on %s: %s, %s added (%s), %d more verified",
 		spellTicks(s.Ticks)+" ticks", s.Seconds, say.Count(s.Jobs, "job"), say.Count(len(s.Findings), "new finding"),
-		say.Count(len(s.Added), "replay"), say.Count(s.AddedTicks, "tick"), s.Probes)
+		say.Count(len(s.Added), "replay"), spellTicks(int64(s.AddedTicks))+" ticks", s.Probes)
 }
 
 func spellTicks(ticks int64) string {
