@@ -33,7 +33,7 @@ func Explore(t testing.TB, game func() (*sim.Game, error), ticks int) {
 	for _, fault := range log.Faults() {
 		p := explore.Shrink(g, nil, fault.Path, explore.Goal{Place: fault.Place}, nil)
 		s := script.Script{Match: p.Match, Runs: p.Runs}
-		played, err := playTwice(define(t, game), define(t, game), s, nil)
+		played, err := playTwice(t, game, s, nil)
 		if err == nil {
 			s.Runs, played = fault.Path.Runs, fault.Path.Runs.Ticks()
 			err = fmt.Errorf("%w\nthe same inputs do not repeat it, so the game keeps state outside its world", fault.Failure)
@@ -44,7 +44,7 @@ func Explore(t testing.TB, game func() (*sim.Game, error), ticks int) {
 	must(t, err)
 	for _, p := range selection.Kept {
 		s := script.Script{Match: p.Match, Runs: p.Runs}
-		if played, err := playTwice(define(t, game), define(t, game), s, nil); err != nil {
+		if played, err := playTwice(t, game, s, nil); err != nil {
 			t.Fatal(failure(g, s, played, err))
 		}
 	}

@@ -44,7 +44,7 @@ func Fuzz(f *testing.F, game func() (*sim.Game, error), checks ...func(*sim.Worl
 		// Both are played, so that a saved input goes on testing the match that it was saved for.
 		for _, runs := range slices.CompactFunc([]script.Runs{staying, leaving}, sameRuns) {
 			s := script.Script{Match: sweep.Match(seed), Runs: runs}
-			if played, err := playTwice(define(t, game), define(t, game), s, checks); err != nil {
+			if played, err := playTwice(t, game, s, checks); err != nil {
 				t.Fatal(failure(g, s, played, err))
 			}
 		}
@@ -56,8 +56,8 @@ func sameRuns(a, b script.Runs) bool {
 }
 
 // playTwice records a match and verifies it. It returns what went wrong, and how many ticks were played.
-func playTwice(first, second *sim.Game, s script.Script, checks []func(*sim.World) error) (int, error) {
-	w, err := first.NewWorld(s.Match)
+func playTwice(t testing.TB, game func() (*sim.Game, error), s script.Script, checks []func(*sim.World) error) (int, error) {
+	w, err := define(t, game).NewWorld(s.Match)
 	if err != nil {
 		return 0, err
 	}
@@ -81,7 +81,7 @@ func playTwice(first, second *sim.Game, s script.Script, checks []func(*sim.Worl
 	case recording.Panic != nil:
 		err = recording.Panic.Failure
 	case err == nil:
-		_, err = replay.Verify(second, bytes.NewReader(recording.Replay), replay.Options{Rollback: fuzzRollback})
+		_, err = replay.VerifyAfresh(func() (*sim.Game, error) { return define(t, game), nil }, bytes.NewReader(recording.Replay), replay.Options{Rollback: fuzzRollback})
 	}
 	return recording.Ticks, err
 }
