@@ -194,7 +194,7 @@ func (h *host) gatherStatus() {
 	if h.pausing {
 		now.Paused = h.local
 	}
-	if h.ready && h.match != nil {
+	if h.ready {
 		now.Rematch = h.local
 	}
 	for _, p := range h.peers {
@@ -210,6 +210,10 @@ func (h *host) gatherStatus() {
 		if p.ready {
 			now.Rematch |= p.players
 		}
+	}
+	if h.match == nil {
+		// Being ready for the first match is no request for a rematch.
+		now.Rematch = 0
 	}
 	h.setStatus(now, nil)
 }

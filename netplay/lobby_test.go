@@ -76,6 +76,7 @@ func TestLobbyBeforeAndBetweenMatches(t *testing.T) {
 	settle()
 	assert.Equal(t, "red[0]ryu! blue[1]guile* grey[]", b.sees())
 	require.Empty(t, a.matches)
+	assert.Empty(t, a.all(netplay.RematchAsked))
 
 	b.SetReady(true)
 	tb.finish(a, b, s)
