@@ -9,7 +9,6 @@ import (
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/netplay/internal/conn"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
-	"github.com/sameframe/sameframe/snapshot"
 )
 
 func firstPlayers(count int) wire.Players { return wire.Players(uint(1)<<count - 1) }
@@ -60,6 +59,9 @@ func (h *host) admitPeers() {
 			continue
 		}
 		players, found, refusal := h.findPlace(p)
+		if found && h.match != nil && !h.match.snapshotReady(h.port.Now) {
+			return
+		}
 		if found {
 			refusal = h.admit(p, players)
 		}
@@ -68,9 +70,10 @@ func (h *host) admitPeers() {
 		}
 		// A snapshot takes time, so the players pay for at most one in an update.
 		if found && h.match != nil {
-			return
+			break
 		}
 	}
+	h.match.dropSnapshot()
 }
 
 // findPlace changes nothing. With no place and no refusal, one may yet come free.
@@ -131,10 +134,10 @@ func (h *host) admit(p *peer, players wire.Players) error {
 		return !other.standing.admitted() || other.players&players == 0
 	})
 	p.players, p.supplies = players, players
-	var start []byte
+	var world, start []byte
 	if h.match != nil {
 		var err error
-		if start, err = h.matchSoFar(p, replaced); err != nil {
+		if world, start, err = h.matchSoFar(p, replaced); err != nil {
 			return fmt.Errorf("%w: %w", ErrDropped, err)
 		}
 	}
@@ -154,24 +157,8 @@ func (h *host) admit(p *peer, players wire.Players) error {
 		p.standing = catchingUp
 	}
 	if start != nil {
-		h.sendStart(p, start)
+		p.Post(snapshotKind, world)
+		h.sendStart(p, start, h.match.late.tick)
 	}
 	return nil
-}
-
-// matchSoFar makes the start message for a peer that joins late.
-func (h *host) matchSoFar(p *peer, replaced []*peer) ([]byte, error) {
-	m := h.match
-	data, err := snapshot.Marshal(m.World)
-	if err != nil {
-		return nil, err
-	}
-	start := startMessage{Snapshot: data, Over: m.over, Digest: m.Check(m.Tick - 1).Digest, Absent: h.status.Absent}
-	for _, other := range replaced {
-		start.Absent |= other.players
-	}
-	for player := range p.players.All() {
-		start.Pending = append(start.Pending, m.Between(player, m.Tick, m.Known[player]))
-	}
-	return h.encodeStart(p, start)
 }

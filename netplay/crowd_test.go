@@ -1,6 +1,7 @@
 package netplay_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -133,6 +134,7 @@ func (p pressure) inputs(player int) func(sim.Tick) sim.Input {
 type crowdMatch struct {
 	network     *netsim.Network
 	host, guest *netplay.Session
+	spectators  int
 	// around has, for each peer, a function that makes its updates.
 	around [2]func(update func())
 }
@@ -175,6 +177,20 @@ func untimed(update func()) { update() }
 func (m *crowdMatch) timeBoth(timed func(update func())) {
 	m.around[0], m.around[1] = timed, timed
 	m.cycle()
+}
+
+// watch adds a spectator.
+func (m *crowdMatch) watch(t testing.TB, g *sim.Game) (*netplay.Session, *netsim.Endpoint) {
+	m.spectators++
+	endpoint := m.network.Endpoint(netsim.Addr(fmt.Sprint("S", m.spectators)))
+	s, err := netplay.Watch(g, endpoint, netsim.Addr("A"), netplay.Options{Code: code})
+	require.NoError(t, err)
+	endpoint.Every(period, func() {
+		if _, err := s.Update(); err != nil {
+			t.Fatal(err)
+		}
+	})
+	return s, endpoint
 }
 
 func (m *crowdMatch) cycle() { m.network.Run(cycleTicks * period) }

@@ -12,8 +12,9 @@
 // Peers compare both hashes of every confirmed tick. If they part, Update
 // returns a [*Desync] that names the tick, entity and field.
 //
-// A session starts no goroutine, and gets packets and the time from its
-// [Transport]: UDP from [Listen] and [Dial], any net.PacketConn from
-// [NewSocket], or a simulated network from package netsim. It is not safe for
-// concurrent use, apart from [Session.KeepAlive].
+// A session gets packets and the time from its [Transport]: UDP from [Listen] and
+// [Dial], any net.PacketConn from [NewSocket], or a simulated network from package
+// netsim. It is not safe for concurrent use, apart from [Session.KeepAlive]. It
+// starts a goroutine only to encode a copy of a large world, and that calls none
+// of the game's code.
 package netplay

@@ -31,6 +31,8 @@ type follower struct {
 	hostLeft error
 	// starts are the messages of the rematches that this peer has yet to follow, still compressed.
 	starts [][]byte
+	// snapshot is the message of that kind, until the start message comes.
+	snapshot []byte
 	// upcoming is the match to begin after switching.
 	upcoming *startMessage
 }
@@ -73,6 +75,8 @@ func (f *follower) expects(p *peer, kind byte) bool {
 	switch kind {
 	case startKind:
 		return len(f.starts) <= maxMatchesBehind
+	case snapshotKind:
+		return f.match == nil && f.snapshot == nil
 	case endKind, lobbyKind, textKind, inquiryKind, digestsKind:
 		return true
 	case stateKind:
@@ -86,9 +90,12 @@ func (f *follower) handle(p *peer, kind byte, data []byte) bool {
 	case startKind:
 		if f.match != nil {
 			f.starts = append(f.starts, data)
-		} else if !dispatch(p, kind, data, func(_ *peer, start *startMessage) bool { return f.enter(start) }) {
+		} else if !dispatch(p, kind, data, f.enterFirst) {
 			f.refuseStart()
 		}
+		return true
+	case snapshotKind:
+		f.snapshot = data
 		return true
 	case endKind:
 		return dispatch(p, kind, data, f.handleEnd)

@@ -10,6 +10,7 @@ import (
 type match struct {
 	*timeline.Timeline
 	recording *recording
+	late      lateSnapshot
 	buffer    jitterBuffer
 	// startDelay is the updates that the host skips, so that the guests start with it.
 	startDelay int

@@ -26,12 +26,13 @@ const (
 	textKind
 	inquiryKind
 	sheetKind
+	snapshotKind
 )
 
 // sizeLimit is the most bytes in a message once it is unpacked.
 func sizeLimit(kind byte) int {
 	switch kind {
-	case startKind, stateKind:
+	case startKind, stateKind, snapshotKind:
 		return 32 << 20
 	case joinKind, sheetKind:
 		return 16 << 20
@@ -63,6 +64,11 @@ type joinMessage struct {
 	// Ready and Serial are as in a wish.
 	Ready  bool   `msgpack:"ready"`
 	Serial uint32 `msgpack:"serial"`
+}
+
+// snapshotMessage comes before the start message of a peer that joins late, and stands for its Snapshot.
+type snapshotMessage struct {
+	Snapshot []byte `msgpack:"snapshot"`
 }
 
 // startMessage hands out a match: by set-up, or as a snapshot.
@@ -117,16 +123,17 @@ type stateMessage struct {
 	Source  timeline.Source `msgpack:"source"`
 }
 
-func (*joinMessage) kind() byte    { return joinKind }
-func (*startMessage) kind() byte   { return startKind }
-func (*wishMessage) kind() byte    { return wishKind }
-func (*endMessage) kind() byte     { return endKind }
-func (*digestsMessage) kind() byte { return digestsKind }
-func (*stateMessage) kind() byte   { return stateKind }
-func (*lobbyMessage) kind() byte   { return lobbyKind }
-func (*textMessage) kind() byte    { return textKind }
-func (*inquiryMessage) kind() byte { return inquiryKind }
-func (*sheetMessage) kind() byte   { return sheetKind }
+func (*joinMessage) kind() byte     { return joinKind }
+func (*snapshotMessage) kind() byte { return snapshotKind }
+func (*startMessage) kind() byte    { return startKind }
+func (*wishMessage) kind() byte     { return wishKind }
+func (*endMessage) kind() byte      { return endKind }
+func (*digestsMessage) kind() byte  { return digestsKind }
+func (*stateMessage) kind() byte    { return stateKind }
+func (*lobbyMessage) kind() byte    { return lobbyKind }
+func (*textMessage) kind() byte     { return textKind }
+func (*inquiryMessage) kind() byte  { return inquiryKind }
+func (*sheetMessage) kind() byte    { return sheetKind }
 
 func encode(m message) ([]byte, error) {
 	data, err := wire.Encode(&m, sizeLimit(m.kind()))

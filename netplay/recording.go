@@ -29,6 +29,9 @@ type recording struct {
 func newRecording(out io.Writer, w *sim.World, ask func(*sim.World) map[string]string) *recording {
 	r := &recording{out: out, world: w, notes: notes{ask: ask}}
 	r.writer, r.err = replayfile.NewWriterNotes(&r.pending, w, r.notes.opening(w))
+	if r.err == nil {
+		r.writer.SnapshotAside()
+	}
 	return r
 }
 
@@ -49,6 +52,9 @@ func (r *recording) finish() {
 
 // flush writes what is pending. Once it reports that the recording is over, it must not be called again.
 func (r *recording) flush() (over bool, err error) {
+	if r.writer != nil && r.writer.Poll() != nil {
+		r.finish()
+	}
 	if r.writing {
 		err = errors.New("its writer panicked")
 	} else {

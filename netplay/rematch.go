@@ -75,6 +75,7 @@ func (h *host) startMatch() {
 		start.Last = w.Tick() + min(ticks, sim.MaxTick-w.Tick())
 	}
 	h.beginMatch(w, &start)
+	h.match.late.Reserve((*core.World)(w))
 	chosen := w.Match().Choices
 	h.choices.spend(chosen, h.local)
 	for _, p := range h.peers {
@@ -109,15 +110,15 @@ func (h *host) bringAlong(p *peer, start startMessage, before *match) {
 	if data, err := h.encodeStart(p, start); err != nil {
 		h.dismiss(p, err)
 	} else {
-		h.sendStart(p, data)
+		h.sendStart(p, data, h.match.Tick)
 	}
 }
 
 // sendStart sends the lobby first, so that a game knows the names when it gets Started.
-func (h *host) sendStart(p *peer, start []byte) {
+func (h *host) sendStart(p *peer, start []byte, tick sim.Tick) {
 	h.sendLobby(p)
 	p.Post(startKind, start)
-	p.progress = newProgress(h.match.Tick)
+	p.progress = newProgress(tick)
 }
 
 // encodeStart completes a start message with the match as it is now.

@@ -31,7 +31,7 @@ type Stats struct {
 	UpdateRate float64
 
 	// Rollbacks counts the wrong guesses of the predicted world, and Resimulated
-	// the ticks that it ran again.
+	// the ticks past the confirmed one that they undid.
 	Rollbacks, Resimulated int64
 	// Stalls counts the updates that stood still at the end of the window, and
 	// Waits those that did so to let a slower peer catch up.

@@ -40,6 +40,8 @@ type Writer struct {
 	compressor *flate.Writer
 	primed     bool
 	sum        uint32
+	// aside is nil unless snapshots are made aside.
+	aside *snapshotter
 }
 
 // NewWriter writes the header and the starting snapshot, and holds the world until Close.
@@ -104,8 +106,11 @@ func (r *Writer) RecordHashed(state, playback uint64) error {
 	r.hashes = binary.LittleEndian.AppendUint32(r.hashes, uint32(state))
 	r.hashes = binary.LittleEndian.AppendUint32(r.hashes, uint32(playback))
 	if r.last%SnapshotEvery == 0 {
-		r.flush()
-		r.writeSnapshot()
+		if r.flush(); r.aside != nil {
+			r.startSnapshot()
+		} else {
+			r.writeSnapshot()
+		}
 	} else if len(r.hashes)/8 == r.perChunk {
 		r.flush()
 	}
@@ -122,6 +127,7 @@ func (r *Writer) Close() error {
 	if errors.Is(r.err, errClosed) {
 		return nil
 	}
+	r.awaitSnapshot()
 	r.flush()
 	var unfinished []uint64
 	switch world := (*core.World)(r.world); {
@@ -194,27 +200,45 @@ func (r *Writer) writeSnapshot() {
 }
 
 func (r *Writer) writeCompressed(kind byte, number uint32, data []byte) {
-	r.chunk.Write(binary.LittleEndian.AppendUint32(r.begin(kind, number), uint32(len(data))))
-	r.compressor.Reset(&r.chunk)
-	_, err := r.compressor.Write(data)
-	if err = errors.Join(err, r.compressor.Close()); err != nil {
+	r.awaitSnapshot()
+	if err := compressChunk(&r.chunk, r.compressor, kind, number, data); err != nil {
 		r.fail(err)
 	}
 	r.finish()
 }
 
+func compressChunk(chunk *bytes.Buffer, compressor *flate.Writer, kind byte, number uint32, data []byte) error {
+	chunk.Write(binary.LittleEndian.AppendUint32(beginChunk(chunk, kind, number), uint32(len(data))))
+	compressor.Reset(chunk)
+	_, err := compressor.Write(data)
+	return errors.Join(err, compressor.Close())
+}
+
 // begin returns the start of a chunk, for the caller to extend and write to r.chunk.
+func (r *Writer) begin(kind byte, number uint32) []byte { return beginChunk(&r.chunk, kind, number) }
+
 // Every payload starts with a number: the format version or a tick.
-func (r *Writer) begin(kind byte, number uint32) []byte {
-	r.chunk.Reset()
-	return binary.LittleEndian.AppendUint32(append(r.chunk.AvailableBuffer(), kind, 0, 0, 0, 0), number)
+func beginChunk(chunk *bytes.Buffer, kind byte, number uint32) []byte {
+	chunk.Reset()
+	return binary.LittleEndian.AppendUint32(append(chunk.AvailableBuffer(), kind, 0, 0, 0, 0), number)
 }
 
 func (r *Writer) finish() {
-	b := r.chunk.Bytes()
-	binary.LittleEndian.PutUint32(b[1:], uint32(len(b)-chunkHead))
-	r.sum = checksum(r.sum, b)
-	r.write(binary.LittleEndian.AppendUint32(b, r.sum))
+	if r.snapshotUnderWay() {
+		r.aside.held = append(r.aside.held, bytes.Clone(r.chunk.Bytes()))
+	} else {
+		r.seal(r.chunk.Bytes())
+	}
+}
+
+// seal gives a chunk its length and checksum, and writes it.
+func (r *Writer) seal(chunk []byte) {
+	if r.err != nil {
+		return
+	}
+	binary.LittleEndian.PutUint32(chunk[1:], uint32(len(chunk)-chunkHead))
+	r.sum = checksum(r.sum, chunk)
+	r.write(binary.LittleEndian.AppendUint32(chunk, r.sum))
 }
 
 func (r *Writer) write(b []byte) {

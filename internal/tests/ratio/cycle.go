@@ -13,7 +13,8 @@ type Cycle func(timed func(update func()))
 // Mean reports subject's mean update as a multiple of baseline's, beside the target, and its worst one too.
 func Mean(b *testing.B, target float64, subject, baseline Cycle) {
 	b.Helper()
-	ours, theirs := measureCycles(b, subject, baseline)
+	first, second := measureCycles(b, subject, baseline)
+	ours, theirs := first.typical(), second.typical()
 	report(b, target, mean(ours), mean(theirs))
 	b.ReportMetric(slices.Max(ours), "worst-ns")
 	b.ReportMetric(slices.Max(theirs), "baseline-worst-ns")
@@ -21,10 +22,13 @@ func Mean(b *testing.B, target float64, subject, baseline Cycle) {
 }
 
 // Worst reports subject's worst update as a multiple of baseline's, beside the target.
+//
+// A stall need not come at the same place in each cycle, so subject's is the worst of its
+// calmest cycle. Other load on the machine can only raise this ratio.
 func Worst(b *testing.B, target float64, subject, baseline Cycle) {
 	b.Helper()
 	ours, theirs := measureCycles(b, subject, baseline)
-	report(b, target, slices.Max(ours), slices.Max(theirs))
+	report(b, target, ours.calmestWorst(), slices.Max(theirs.typical()))
 }
 
 func report(b *testing.B, target, ours, theirs float64) {
@@ -37,16 +41,14 @@ func report(b *testing.B, target, ours, theirs float64) {
 // leastCycles is enough for each update to have run undisturbed once.
 const leastCycles = 5
 
-// measureCycles returns the typical time of each update of each side.
-func measureCycles(b *testing.B, subject, baseline Cycle) (ours, theirs []float64) {
+func measureCycles(b *testing.B, subject, baseline Cycle) (first, second cycleTimer) {
 	b.Helper()
-	var first, second cycleTimer
 	for cycles, looping := 0, true; looping || cycles < leastCycles; cycles++ {
 		first.sample(subject)
 		second.sample(baseline)
 		looping = looping && b.Loop()
 	}
-	return first.typical(), second.typical()
+	return first, second
 }
 
 // cycleTimer has the samples of each update.
@@ -70,6 +72,17 @@ func (c cycleTimer) typical() (times []float64) {
 		times = append(times, c[i].typical())
 	}
 	return times
+}
+
+// calmestWorst must come before typical, which sorts the samples.
+func (c cycleTimer) calmestWorst() float64 {
+	worst := make([]float64, len(c[0].samples))
+	for _, update := range c {
+		for cycle, sample := range update.samples {
+			worst[cycle] = max(worst[cycle], sample)
+		}
+	}
+	return slices.Min(worst)
 }
 
 func mean(values []float64) (sum float64) {
