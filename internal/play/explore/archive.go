@@ -86,12 +86,14 @@ type cell struct {
 	foundAt uint32
 	// refreshAt is the visit on which it takes another world.
 	refreshAt uint32
-	// lastTrial is the latest to reach it, and mark its place among that trial's marks.
+	// lastTrial is the latest to reach it, and find its place among that trial's finds, or -1.
 	lastTrial uint32
-	mark      int32
+	find      int32
 	// nodes[0] has the shortest path, or holds the record. The others take turns.
 	nodes [witnesses]*Node
 	count uint32
+	// beats counts how often its record was broken.
+	beats uint32
 }
 
 type group struct {
@@ -106,6 +108,7 @@ func (a *archive) keep(c *cell, n *Node, beaten bool) {
 	case beaten:
 		// The worlds that held the old record make way, apart from one, in case this is a dead end.
 		c.nodes, c.count = [witnesses]*Node{n, c.nodes[0]}, min(c.count, 1)
+		c.beats++
 		c.visits, c.picks, c.refreshAt, c.foundAt = 0, 0, 2, a.trial
 	case c.count > 0 && c.feature.isRecord():
 		c.nodes[1+(c.count-1)%(witnesses-1)] = n

@@ -17,8 +17,8 @@ const (
 	limitHits = 16
 )
 
-// atom is a slot's coarse value: exact for a field with few values, and otherwise a level of its range or a limit.
-type atom struct {
+// coarse is a slot's coarse value: exact for a field with few values, and otherwise a level of its range or a limit.
+type coarse struct {
 	id  uint64
 	row *row
 	key uint64
@@ -30,7 +30,7 @@ type atom struct {
 	changes int64
 }
 
-func (a *atom) slow() bool { return a.changes*slowTicks <= a.row.ticks }
+func (a *coarse) slow() bool { return a.changes*slowTicks <= a.row.ticks }
 
 type partner struct{ key, group uint64 }
 
@@ -74,11 +74,11 @@ func (c *combinations) update(s *slot, quiet bool) {
 	}
 	shift := s.shift()
 	level := s.value >> shift
-	key, notable := mix(s.atom.id+uint64(shift), uint64(level)), level != s.rest>>shift
+	key, notable := mix(s.coarse.id+uint64(shift), uint64(level)), level != s.rest>>shift
 	if shift > 0 {
 		notable = notable && (level == s.low>>shift || level == s.high>>shift)
 		if s.value == s.low && s.lowHits == limitHits || s.value == s.high && s.highHits == limitHits {
-			key, notable = mix(s.atom.id-1, uint64(s.value)), s.value != s.rest
+			key, notable = mix(s.coarse.id-1, uint64(s.value)), s.value != s.rest
 		}
 	}
 	if key == s.key {
@@ -87,7 +87,7 @@ func (c *combinations) update(s *slot, quiet bool) {
 	c.partnersStale = c.partnersStale || (s.notable || notable) && s.slow()
 	s.key, s.notable = key, notable
 	if !quiet {
-		s.atom.changes++
+		s.coarse.changes++
 		c.changed = append(c.changed, s)
 	}
 }
@@ -120,7 +120,7 @@ func (c *combinations) findPartners() {
 	}
 	if len(c.notable) > maxPartners {
 		// Each trial takes other ones, so that values which never change do not crowd out the rest.
-		slices.SortFunc(c.notable, func(a, b *slot) int { return cmp.Compare(mix(a.atom.id, c.salt), mix(b.atom.id, c.salt)) })
+		slices.SortFunc(c.notable, func(a, b *slot) int { return cmp.Compare(mix(a.coarse.id, c.salt), mix(b.coarse.id, c.salt)) })
 	}
 	c.partners, c.partnersStale = c.partners[:c.fromMatch], false
 	for _, s := range c.notable[:min(len(c.notable), maxPartners)] {

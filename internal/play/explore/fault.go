@@ -30,7 +30,8 @@ func (s *Search) noteFault(failure *sim.PanicError, path func() Path) {
 	if shortest, known := s.faults[place]; known && ticks >= shortest-shortest/8 || !known && len(s.faults) == MaxFaults {
 		return
 	}
-	s.faults[place] = ticks
+	_, known := s.faults[place]
+	s.faults[place], s.newFault = ticks, s.newFault || !known
 	s.batch.Faults = append(s.batch.Faults, Fault{Place: place, Path: path(), Finding: *verify.PanicFinding(failure)})
 }
 

@@ -26,7 +26,7 @@ type slot struct {
 	// fine is the value's bucket, and changedAt the scan that found the value.
 	fine      uint64
 	changedAt int64
-	atom
+	coarse
 }
 
 // row is the latest sight of one of a table's watched rows.
@@ -159,7 +159,7 @@ func (f *fields) newRow(t *table, place int) *row {
 	r := &row{bytes: make([]byte, t.size+8), slots: make([]slot, len(t.leaves))}
 	for i := range r.slots {
 		l := &t.leaves[i]
-		r.slots[i] = slot{leaf: l, atom: atom{id: mix(l.id, uint64(place)), row: r}}
+		r.slots[i] = slot{leaf: l, coarse: coarse{id: mix(l.id, uint64(place)), row: r}}
 		if l.combined {
 			f.slots = append(f.slots, &r.slots[i])
 		}

@@ -4,9 +4,11 @@ import "github.com/sameframe/sameframe/sim"
 
 const reviewLeadsEvery = 256
 
-// leads are the blocks that run just before code which never has. The search keeps the
-// worlds in which one ran with each field at its highest and lowest. If a move needs three
-// things and a lead shows two of them, that is a ladder to the third on which the two are not lost.
+// leads are the blocks of code that the search is working on: those just before code which
+// has never run, and rare ones that it has only lately reached. For each, it keeps the worlds
+// in which the block ran with each field at its highest and lowest. Say that a move needs a
+// full meter and low health, and the test of health runs only once the meter is full. The world
+// with the lowest health at that test is then a step towards the move.
 type leads struct {
 	// of has an entry for each block.
 	of []lead
@@ -21,7 +23,7 @@ type lead struct {
 	// trial and scan are when it last ran. Within a trial, only values that have changed since are news.
 	trial, scan int64
 	// ranges has the values of each combined slot that it has run with, by the player who had just acted.
-	// One rule serves every player, and this keeps one's ladder from being taken for another's.
+	// One rule serves every player, so without that, one player's record would hide another's progress.
 	ranges [sim.MaxPlayers + 1][]span
 	actor  int
 }
@@ -51,7 +53,7 @@ func (l *leads) report(f *fields, actor int) {
 			if s.changedAt <= last.scan || !s.row.present || !s.slow() || s.noise() {
 				continue
 			}
-			group, r := s.atom.id<<blockBits|uint64(block), &last.ranges[actor][i]
+			group, r := s.coarse.id<<blockBits|uint64(block), &last.ranges[actor][i]
 			switch lower, higher := r.stretch(s.value); {
 			case s.categorical:
 				f.see(newFeature(approach, mix(group+uint64(actor)<<60, s.fine+2)), group)
@@ -71,7 +73,13 @@ func (s *Search) reviewLeads() {
 	all := s.observer.leads.of
 	for i, next := range s.Follows[:min(len(s.Follows), len(all))] {
 		c := s.cells[newFeature(block, uint64(i))]
-		all[i].open = c != nil && next >= 0 && s.cells[newFeature(block, uint64(next))] == nil && 2*c.visits < s.trial
+		if c == nil || 2*c.visits >= s.trial {
+			all[i].open = false
+			continue
+		}
+		// An overflow in rare code shows only for extreme values, so such code gets as long again as it took to find.
+		recent := c.foundAt > reviewLeadsEvery && s.trial < 2*c.foundAt+4*reviewLeadsEvery
+		all[i].open = recent || next >= 0 && s.cells[newFeature(block, uint64(next))] == nil
 	}
 	for _, c := range s.byClass[approachClass] {
 		c.group.closed = !all[c.group.id%(1<<blockBits)].open

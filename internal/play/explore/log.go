@@ -21,7 +21,7 @@ func NewLog() *Log { return &Log{archive: newArchive(), faults: map[string]Fault
 // Add takes a batch, which it may change. Each job's must come in order.
 func (l *Log) Add(b *Batch) {
 	for _, n := range b.Nodes {
-		n.Marks = slices.DeleteFunc(n.Marks, func(m Mark) bool { return m.Feature.kind() == pair || m.Feature.kind() == approach })
+		n.Marks = slices.DeleteFunc(n.Marks, func(m Mark) bool { return m.Feature.kind() == pair || m.Feature.kind() == approach && !m.Beaten })
 	}
 	l.adopt(b.Nodes)
 	l.Ticks, l.Rebuilt = l.Ticks+b.Ticks, l.Rebuilt+b.Rebuilt
@@ -49,6 +49,11 @@ func (l *Log) Depth(index int) int {
 	return 0
 }
 
+// PathTo returns the shortest path to a block that was reached.
+func (l *Log) PathTo(index int) Path {
+	return l.cells[newFeature(block, uint64(index))].nodes[0].path()
+}
+
 // PathOf returns the whole match of a trial, or nil if that is not known.
 func (l *Log) PathOf(t *Trial) *Path {
 	if t == nil || t.Start == nil && l.nodes[t.From] == nil {
@@ -67,9 +72,6 @@ const (
 	// keptTicks is how far replays that add only values or pairings may fill a folder.
 	keptTicks = 12_000
 	maxKept   = 24
-	// probeTicks and maxProbes bound the paths that are verified, and kept only if they fail.
-	probeTicks = 120_000
-	maxProbes  = 160
 )
 
 // Selection is the paths to record.
@@ -96,15 +98,18 @@ func (l *Log) Select(known []*Reach, knownTicks int, survey func(Path) (*Reach, 
 		}
 	}
 	var chosen []*candidate
+	var failed error
 	essential := func(f Feature) bool { return f.essential() }
 	// A long path passes much on its way, so those come first.
-	for _, c := range l.cellsByDepth(essential, -1) {
+	for _, c := range l.deepestFirst(essential) {
 		if covered[c.feature] {
 			continue
 		}
 		next, err := l.consider(c.nodes[0], covered, essential, survey)
 		if err != nil {
-			return Selection{}, err
+			// What was picked so far is still worth keeping.
+			failed = err
+			break
 		}
 		if next != nil {
 			chosen = append(chosen, next)
@@ -117,14 +122,12 @@ func (l *Log) Select(known []*Reach, knownTicks int, survey func(Path) (*Reach, 
 	}
 	// There is always one more value, so those only fill a new folder. Otherwise every run would add to it.
 	extra := func(f Feature) bool { return f.kind() == pairing || f.kind() == value && len(known) == 0 && l.Has(f) }
-	for _, c := range l.cellsByDepth(extra, -1) {
-		if covered[c.feature] || total+c.nodes[0].depth > keptTicks || len(chosen)+len(known) >= maxKept {
+	for _, c := range l.deepestFirst(extra) {
+		if failed != nil || covered[c.feature] || total+c.nodes[0].depth > keptTicks || len(chosen)+len(known) >= maxKept {
 			continue
 		}
 		next, err := l.consider(c.nodes[0], covered, extra, survey)
-		if err != nil {
-			return Selection{}, err
-		}
+		failed = err
 		if next != nil {
 			chosen, total = append(chosen, next), total+next.ticks
 		}
@@ -133,13 +136,13 @@ func (l *Log) Select(known []*Reach, knownTicks int, survey func(Path) (*Reach, 
 	for _, c := range chosen {
 		selection.Kept = append(selection.Kept, c.path.Cut(c.ticks))
 	}
-	return selection, nil
+	return selection, failed
 }
 
-// cellsByDepth sorts by the shortest path, times order.
-func (l *Log) cellsByDepth(wanted func(Feature) bool, order int) []*cell {
+// deepestFirst sorts by the length of each cell's best path.
+func (l *Log) deepestFirst(wanted func(Feature) bool) []*cell {
 	cells := slices.DeleteFunc(slices.Concat(l.byClass[:]...), func(c *cell) bool { return !wanted(c.feature) })
-	slices.SortStableFunc(cells, func(a, b *cell) int { return order * cmp.Compare(a.nodes[0].depth, b.nodes[0].depth) })
+	slices.SortStableFunc(cells, func(a, b *cell) int { return cmp.Compare(b.nodes[0].depth, a.nodes[0].depth) })
 	return cells
 }
 
@@ -193,44 +196,4 @@ func prune(chosen []*candidate, known []*Reach) ([]*candidate, map[Feature]bool)
 		}
 	}
 	return chosen, coveredWithout(nil)
-}
-
-// probes takes turns between the rarest code, the records, and the deepest code of each pairing.
-func (l *Log) probes() (paths []Path) {
-	var lists [3][]*Node
-	code := l.cellsByDepth(func(f Feature) bool { return f.kind() == block || f.kind() == transition || f.kind() == event }, -1)
-	for _, c := range code {
-		lists[0] = append(lists[0], c.witnesses()...)
-	}
-	for _, c := range l.cellsByDepth(func(f Feature) bool { return f.kind() == record || f.kind() == nearMiss }, -1) {
-		lists[1] = append(lists[1], c.nodes[0])
-	}
-	// The deepest find of each pairing comes before any one's second.
-	turns, turnOf := map[*group]int{}, map[*Node]int{}
-	for _, c := range l.cellsByDepth(func(f Feature) bool { return f.kind() == pairingBlock }, -1) {
-		if _, listed := turnOf[c.nodes[0]]; !listed {
-			turnOf[c.nodes[0]], lists[2] = turns[c.group], append(lists[2], c.nodes[0])
-			turns[c.group]++
-		}
-	}
-	slices.SortStableFunc(lists[2], func(a, b *Node) int { return cmp.Compare(turnOf[a], turnOf[b]) })
-
-	passed := map[*Node]bool{}
-	var spent [len(lists)]int
-	for len(paths) < maxProbes && len(slices.Concat(lists[:]...)) > 0 {
-		for i := range lists {
-			for len(lists[i]) > 0 {
-				n := lists[i][0]
-				lists[i] = lists[i][1:]
-				if n.depth > 0 && !passed[n] && n.depth <= probeTicks/24 && spent[i]+n.depth <= probeTicks/len(lists) {
-					for _, on := range n.lineage(nil) {
-						passed[on] = true
-					}
-					paths, spent[i] = append(paths, n.path()), spent[i]+n.depth
-					break
-				}
-			}
-		}
-	}
-	return paths
 }

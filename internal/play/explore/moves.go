@@ -99,8 +99,8 @@ func flatten(flat []uint64, lanes []lane) []uint64 {
 	}
 }
 
-// hands make up inputs as people give them.
-type hands struct {
+// improviser makes up inputs as people give them.
+type improviser struct {
 	random  *rand.Rand
 	buttons int
 	// second is the ticks in one.
@@ -111,8 +111,8 @@ type hands struct {
 	edited int
 }
 
-func newHands(config sim.Config, random *rand.Rand) hands {
-	h := hands{random: random, buttons: len(config.Buttons), second: max(config.Rate, 30)}
+func newImproviser(config sim.Config, random *rand.Rand) improviser {
+	h := improviser{random: random, buttons: len(config.Buttons), second: max(config.Rate, 30)}
 	if h.buttons == 0 {
 		h.buttons = 8
 	}
@@ -125,12 +125,12 @@ func newHands(config sim.Config, random *rand.Rand) hands {
 	return h
 }
 
-func (h *hands) chance(percent int) bool { return h.random.IntN(100) < percent }
+func (h *improviser) chance(percent int) bool { return h.random.IntN(100) < percent }
 
-func (h *hands) button() sim.Input { return 1 << h.random.IntN(h.buttons) }
+func (h *improviser) button() sim.Input { return 1 << h.random.IntN(h.buttons) }
 
 // input is what to press after held.
-func (h *hands) input(held sim.Input) sim.Input {
+func (h *improviser) input(held sim.Input) sim.Input {
 	if h.left != 0 && h.down != 0 && h.chance(30) {
 		// A stick gives diagonals as readily as straight directions.
 		return [...]sim.Input{0, h.left, h.right}[h.random.IntN(3)] | [...]sim.Input{0, h.up, h.down}[h.random.IntN(3)]
@@ -149,11 +149,11 @@ func (h *hands) input(held sim.Input) sim.Input {
 }
 
 // tempo is the longest hold of some way of playing, from mashing to charging.
-func (h *hands) tempo() int {
+func (h *improviser) tempo() int {
 	return [...]int{1, 2, 4, 4, 8, 8, h.second / 4, h.second / 2, h.second, 2 * h.second}[h.random.IntN(10)]
 }
 
-func (h *hands) duration(tempo int) int {
+func (h *improviser) duration(tempo int) int {
 	if h.chance(20) {
 		tempo = h.tempo()
 	}
@@ -161,7 +161,7 @@ func (h *hands) duration(tempo int) int {
 }
 
 // play adds about that many ticks to a lane whose player was holding held.
-func (h *hands) play(l lane, held sim.Input, ticks int) lane {
+func (h *improviser) play(l lane, held sim.Input, ticks int) lane {
 	tempo := h.tempo()
 	for first := true; ticks > 0; first = false {
 		if !first || h.chance(65) {
@@ -174,7 +174,7 @@ func (h *hands) play(l lane, held sim.Input, ticks int) lane {
 }
 
 // improvise adds up to a second or so, mostly for one player. before is what was played up to the lanes.
-func (h *hands) improvise(lanes, before []lane) {
+func (h *improviser) improvise(lanes, before []lane) {
 	level(lanes)
 	ticks := 4 + h.random.IntN([...]int{h.second / 4, h.second, h.second}[h.random.IntN(3)])
 	actor, together := h.actor(before), h.chance(20)
@@ -205,7 +205,7 @@ func (h *hands) improvise(lanes, before []lane) {
 }
 
 // actor is mostly the player who has been busiest.
-func (h *hands) actor(lanes []lane) int {
+func (h *improviser) actor(lanes []lane) int {
 	actor := h.random.IntN(len(lanes))
 	if h.chance(70) {
 		for player, l := range lanes {
@@ -219,7 +219,7 @@ func (h *hands) actor(lanes []lane) int {
 
 // mutate changes one hold of a macro: just before the last back ticks, or else near its end. A rule
 // that reads a motion backwards from the button rewards only a change before the part that fits.
-func (h *hands) mutate(lanes []lane, back int) {
+func (h *improviser) mutate(lanes []lane, back int) {
 	player := h.actor(lanes)
 	l := lanes[player]
 	if len(l) == 0 {
@@ -252,7 +252,7 @@ func (h *hands) mutate(lanes []lane, back int) {
 }
 
 // swap gives a macro to other players, who mostly face the other way.
-func (h *hands) swap(lanes []lane) {
+func (h *improviser) swap(lanes []lane) {
 	h.random.Shuffle(len(lanes), func(i, j int) { lanes[i], lanes[j] = lanes[j], lanes[i] })
 	if h.chance(40) {
 		return

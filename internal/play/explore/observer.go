@@ -135,7 +135,7 @@ func (o *observer) actor() int {
 	return actor
 }
 
-// comparisons makes a ladder to each threshold in the code that has never been met.
+// comparisons keeps the closest miss of each threshold in the code, from which a closer one is easier.
 func (o *observer) comparisons() {
 	for i, closeness := range o.counters.Comparisons {
 		if closeness == 0 {

@@ -19,10 +19,10 @@ func (s *Search) plan() (*Node, []lane) {
 	}
 	from := s.witness(picked)
 	// Every pairing gets a first turn before new matches become rare.
-	if from == nil || from.depth > maxDepth || s.hands.chance(1) || s.unswept() && s.hands.chance(25) {
+	if from == nil || from.depth > maxDepth || s.improviser.chance(1) || s.unswept() && s.improviser.chance(25) {
 		return nil, s.opening(from)
 	}
-	before := from.tail(s.hands.second)
+	before := from.tail(s.improviser.second)
 	lanes := make([]lane, from.players())
 	// A world that just misses a rule is mostly mended before the miss, and not after.
 	nearly := picked.feature.kind() == approach || picked.feature.kind() == nearMiss
@@ -31,40 +31,40 @@ func (s *Search) plan() (*Node, []lane) {
 		return s.withhold(from)
 	case roll < 11 || nearly && roll < 50:
 		return s.interpose(from)
-	case from.Edit > 0 && s.hands.chance(40):
+	case from.Edit > 0 && s.improviser.chance(40):
 		// The change that found this world may be the way to the next.
 		back := from.Edit
-		from, lanes = from.rewind(back + s.hands.second/8)
-		s.hands.mutate(lanes, back)
+		from, lanes = from.rewind(back + s.improviser.second/8)
+		s.improviser.mutate(lanes, back)
 		return from, lanes
 	case roll < 55:
 	case roll < 75:
 		// Play the last moments again, a little differently.
-		from, lanes = from.rewind(1 + s.random.IntN(s.hands.second))
+		from, lanes = from.rewind(1 + s.random.IntN(s.improviser.second))
 		lanes, before = s.vary(lanes, 100), from.tail(1)
 	case roll < 88:
 		// What worked once may work again, as the next hit of a combo does.
-		lanes = s.vary(from.tail(1+s.random.IntN(s.hands.second>>s.random.IntN(2))), 30)
+		lanes = s.vary(from.tail(1+s.random.IntN(s.improviser.second>>s.random.IntN(2))), 30)
 	default:
 		lanes = s.macro(from.players())
 	}
-	if s.hands.chance(50) || len(lanes[0]) == 0 {
-		s.hands.improvise(lanes, before)
+	if s.improviser.chance(50) || len(lanes[0]) == 0 {
+		s.improviser.improvise(lanes, before)
 	} else {
 		// A press needs some ticks to take effect.
-		lanes[0] = lanes[0].then(lanes[0].last(), s.random.IntN(s.hands.second/4))
+		lanes[0] = lanes[0].then(lanes[0].last(), s.random.IntN(s.improviser.second/4))
 	}
 	return from, lanes
 }
 
 // interpose plays something else just before a node's last inputs. Those may have used up what they needed, such as a full meter.
 func (s *Search) interpose(n *Node) (*Node, []lane) {
-	ticks := 1 + s.random.IntN(s.hands.second>>(2*s.random.IntN(3)))
+	ticks := 1 + s.random.IntN(s.improviser.second>>(2*s.random.IntN(3)))
 	from, lanes := n.rewind(ticks)
 	for player := range lanes {
 		lanes[player] = lanes[player].first(n.depth - from.depth - ticks)
 	}
-	s.hands.improvise(lanes, n.tail(s.hands.second))
+	s.improviser.improvise(lanes, n.tail(s.improviser.second))
 	level(lanes)
 	for player, last := range n.tail(ticks + 1) {
 		lanes[player] = append(lanes[player], last...)
@@ -76,15 +76,15 @@ func (s *Search) interpose(n *Node) (*Node, []lane) {
 // used up or overshot, such as a count that only rises, cannot be mended by playing on.
 func (s *Search) withhold(n *Node) (*Node, []lane) {
 	// Each doubling of the length is half as likely, so all lengths get the same share of time.
-	from, lanes := n.rewind(2 * s.hands.second << bits.TrailingZeros32(s.random.Uint32()|1<<6))
-	l := lanes[s.hands.actor(lanes)]
+	from, lanes := n.rewind(2 * s.improviser.second << bits.TrailingZeros32(s.random.Uint32()|1<<6))
+	l := lanes[s.improviser.actor(lanes)]
 	if len(l) == 0 {
 		return from, lanes
 	}
 	at := s.random.IntN(len(l))
-	button := s.hands.button()
+	button := s.improviser.button()
 	for tries := 0; l[at].input&button == 0 && tries < 16; tries++ {
-		button = s.hands.button()
+		button = s.improviser.button()
 	}
 	reach := s.random.IntN(len(l)>>s.random.IntN(4) + 1)
 	for i := max(at-reach, 0); i <= at; i++ {
@@ -110,13 +110,13 @@ func (s *Search) witness(c *cell) *Node {
 // path that was found with other choices, as those may need the same preparation.
 func (s *Search) opening(model *Node) []lane {
 	lanes := make([]lane, s.players)
-	if model != nil && s.observer.pairings && s.random.IntN(model.depth+1) < 8*s.hands.second {
+	if model != nil && s.observer.pairings && s.random.IntN(model.depth+1) < 8*s.improviser.second {
 		lanes = lanesOf(model.path().Runs, s.players)
-		if s.hands.chance(25) {
-			s.hands.swap(lanes)
+		if s.improviser.chance(25) {
+			s.improviser.swap(lanes)
 		}
 	}
-	s.hands.improvise(lanes, make([]lane, s.players))
+	s.improviser.improvise(lanes, make([]lane, s.players))
 	return lanes
 }
 
@@ -124,22 +124,22 @@ func (s *Search) opening(model *Node) []lane {
 func (s *Search) macro(players int) []lane {
 	lanes := make([]lane, players)
 	k := codeClass
-	if s.observer.counters.Blocks == nil && s.hands.chance(50) {
+	if s.observer.counters.Blocks == nil && s.improviser.chance(50) {
 		k = valueClass
 	}
 	if source := s.witness(s.picker.next(&s.archive, k, s.random)); source != nil {
-		copy(lanes, source.tail(s.hands.second>>s.random.IntN(3)))
+		copy(lanes, source.tail(s.improviser.second>>s.random.IntN(3)))
 	}
-	if s.hands.chance(30) {
-		s.hands.swap(lanes)
+	if s.improviser.chance(30) {
+		s.improviser.swap(lanes)
 	}
 	return s.vary(lanes, 40)
 }
 
 // vary mutates a macro with that chance, sometimes more than once.
 func (s *Search) vary(lanes []lane, percent int) []lane {
-	for ; s.hands.chance(percent); percent = 25 {
-		s.hands.mutate(lanes, 0)
+	for ; s.improviser.chance(percent); percent = 25 {
+		s.improviser.mutate(lanes, 0)
 	}
 	return lanes
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/sameframe/sameframe/sim"
 )
 
+// A feature that commonVisits trials have reached is looked up in only one trial of commonSample.
 const commonVisits, commonSample = 48, 16
 
 // Settings are the same for all the searches of a run, apart from Job.
@@ -55,20 +56,20 @@ type Search struct {
 	// matches counts the new matches tried, and refusals those in a row that set-up refused.
 	matches, refusals int
 
-	random   *rand.Rand
-	hands    hands
-	observer *observer
+	random     *rand.Rand
+	improviser improviser
+	observer   *observer
 	archive
-	// common has features that are looked up in only one trial of commonSample.
+	// common is a cache of the common features.
 	common [1 << 15]Feature
 	picker picker
 	cache  cache
 
 	world *sim.World
-	// tick is how far the present trial has come, depth where it began, and marks are what it has found.
+	// tick is how far the present trial has come, depth where it began, and finds are what it has found.
 	tick  int
 	depth int
-	marks []mark
+	finds []find
 	flat  []uint64
 
 	// serial is that of the latest node, and shared the latest in an earlier batch.
@@ -76,9 +77,12 @@ type Search struct {
 	batch          Batch
 	// faults has the shortest path's length for each place that has panicked.
 	faults map[string]int
+	// newFault is set if the batch has the first of some place.
+	newFault bool
 }
 
-type mark struct {
+// find is a tick of the present trial whose world a cell is to keep.
+type find struct {
 	tick   int
 	cell   *cell
 	beaten bool
@@ -93,7 +97,7 @@ func NewSearch(g *sim.Game, counters Counters, settings Settings, hooks Hooks) (
 	}
 	s.serial = NodeID(settings.Job) << serialBits
 	s.shared = s.serial
-	s.hands = newHands(g.Config(), s.random)
+	s.improviser = newImproviser(g.Config(), s.random)
 	s.common[0] = 1 // Zero is a feature too.
 	s.observer = newObserver(g, counters, false, sink{s.see, s.beat})
 	var err error
@@ -107,6 +111,7 @@ func (s *Search) Adopt(b *Batch) { s.adopt(b.Nodes) }
 // Absorb plays a known path, so that the search can go on from what it reaches.
 func (s *Search) Absorb(p Path) error {
 	p.Match = sim.Match(core.Match(p.Match).Clone())
+	defer func() { s.newFault = false }()
 	before := len(s.batch.Faults)
 	clear(s.faults)
 	err := s.try(&Node{Start: &p.Start}, lanesOf(p.Runs, p.Match.Players))
@@ -121,7 +126,7 @@ func (s *Search) Round(ticks int64, done func() bool) (*Batch, error) {
 	// A game whose worlds are too large to keep spends most of its time making them again, so that has a budget too.
 	const rebuiltPerTick = 16
 	for until := s.batch.Ticks + ticks; s.batch.Ticks < until && s.batch.Rebuilt/rebuiltPerTick < ticks && !done(); {
-		s.hands.edited = -1
+		s.improviser.edited = -1
 		from, lanes := s.plan()
 		if from == nil {
 			from = s.newMatch()
@@ -131,9 +136,12 @@ func (s *Search) Round(ticks int64, done func() bool) (*Batch, error) {
 		}
 	}
 	batch := s.batch
-	s.batch, s.shared = Batch{}, s.serial
+	s.batch, s.shared, s.newFault = Batch{}, s.serial, false
 	return &batch, nil
 }
+
+// HasNewFault reports whether this round has found a panic or a broken invariant that no earlier one did.
+func (s *Search) HasNewFault() bool { return s.newFault }
 
 func (s *Search) unswept() bool { return s.matches*s.Jobs < s.sweep.Len() }
 
@@ -141,6 +149,10 @@ func (s *Search) unswept() bool { return s.matches*s.Jobs < s.sweep.Len() }
 func (s *Search) newMatch() *Node {
 	number := uint64(s.matches*s.Jobs + s.Job + 1)
 	s.matches++
+	if s.refusals > 0 {
+		// Counting on by the number of jobs might meet nothing but refused matches.
+		number = 1 + s.random.Uint64N(1_000_000)
+	}
 	m := s.sweep.Match(number)
 	m.Seed = (s.Seed-1)*1_000_000 + number
 	return &Node{Start: &Start{Match: m}}
@@ -155,7 +167,7 @@ func (s *Search) try(from *Node, lanes []lane) error {
 	if s.trial%reviewLeadsEvery == 0 {
 		s.reviewLeads()
 	}
-	s.tick, s.depth, s.marks = 0, from.depth, s.marks[:0]
+	s.tick, s.depth, s.finds = 0, from.depth, s.finds[:0]
 	s.flat = flatten(s.flat[:0], lanes)
 	s.announce(from)
 	if ok, err := s.load(from); !ok {
@@ -179,7 +191,7 @@ func (s *Search) try(from *Node, lanes []lane) error {
 	s.batch.Ticks += int64(s.tick)
 	if failure != nil {
 		// A transition is seen as it is taken, even on a tick that never ends.
-		s.marks = slices.DeleteFunc(s.marks, func(m mark) bool { return m.tick == s.tick })
+		s.finds = slices.DeleteFunc(s.finds, func(m find) bool { return m.tick == s.tick })
 		s.noteFault(failure, func() Path { return trial.path().Cut(from.depth + s.tick) })
 	}
 	s.branch(from)
@@ -260,7 +272,7 @@ func (s *Search) refused(root *Node, err error) error {
 		return nil
 	}
 	s.refusals++
-	if s.refusals > 2*s.sweep.Len()+16 && len(s.nodes) == 0 {
+	if s.refusals > 16*s.sweep.Len()+64 && len(s.nodes) == 0 {
 		return fmt.Errorf("no match starts: %w; declare valid ones with Game.Choice and Game.Option, or give --choice, --options or --players", err)
 	}
 	return nil
@@ -277,7 +289,7 @@ func (s *Search) see(f Feature, group uint64) {
 	if c == nil || c.lastTrial == s.trial {
 		return
 	}
-	c.lastTrial, c.mark = s.trial, -1
+	c.lastTrial, c.find = s.trial, -1
 	c.visits++
 	if *common == f {
 		c.visits = min(c.visits+commonSample-1, 1<<24)
@@ -286,7 +298,7 @@ func (s *Search) see(f Feature, group uint64) {
 	}
 	if c.count == 0 || len(s.nodes) < maxNodes && c.wants(s.depth+s.tick) {
 		c.refreshAt = max(c.refreshAt, 3*c.visits)
-		s.mark(c)
+		s.addFind(c)
 	}
 }
 
@@ -296,19 +308,19 @@ func (s *Search) beat(f Feature, group uint64) {
 	if c == nil || len(s.nodes) >= maxNodes {
 		return
 	}
-	if c.lastTrial != s.trial || c.mark < 0 {
+	if c.lastTrial != s.trial || c.find < 0 {
 		c.lastTrial = s.trial
-		s.mark(c)
+		s.addFind(c)
 	}
-	s.marks[c.mark].tick, s.marks[c.mark].beaten = s.tick, true
+	s.finds[c.find].tick, s.finds[c.find].beaten = s.tick, true
 	if common := &s.common[f%Feature(len(s.common))]; *common == f {
 		*common = 1
 	}
 }
 
-func (s *Search) mark(c *cell) {
-	c.mark = int32(len(s.marks))
-	s.marks = append(s.marks, mark{tick: s.tick, cell: c})
+func (s *Search) addFind(c *cell) {
+	c.find = int32(len(s.finds))
+	s.finds = append(s.finds, find{tick: s.tick, cell: c})
 }
 
 // wants is true for a much shorter path, and for ever rarer other ones.
@@ -325,19 +337,19 @@ func (c *cell) wants(depth int) bool {
 
 // branch turns the trial's marked ticks into nodes.
 func (s *Search) branch(from *Node) {
-	if len(s.marks) == 0 {
+	if len(s.finds) == 0 {
 		return
 	}
 	if from.ID == 0 {
 		s.add(from)
 	}
-	slices.SortStableFunc(s.marks, func(a, b mark) int { return cmp.Compare(a.tick, b.tick) })
+	slices.SortStableFunc(s.finds, func(a, b find) int { return cmp.Compare(a.tick, b.tick) })
 	n, reached, rest, width := from, 0, s.flat, 1+from.players()
-	for _, m := range s.marks {
+	for _, m := range s.finds {
 		if m.tick > reached {
 			n = &Node{Parent: n.ID}
-			if s.hands.edited >= 0 {
-				n.Edit = max(m.tick-s.hands.edited, 0)
+			if s.improviser.edited >= 0 {
+				n.Edit = max(m.tick-s.improviser.edited, 0)
 			}
 			for reached < m.tick {
 				ticks := min(int(rest[0]), m.tick-reached)

@@ -87,7 +87,10 @@ func (e *explorer) round(r *protocol.RoundRequest) ([]byte, error) {
 		}
 		e.search.Adopt(&batch)
 	}
-	batch, err := e.search.Round(r.Ticks, func() bool { return r.Time > 0 && time.Since(start) >= r.Time })
+	batch, err := e.search.Round(r.Ticks, func() bool {
+		// A new fault is handed in at once, in case the game takes this process down next.
+		return e.search.HasNewFault() || r.Time > 0 && time.Since(start) >= r.Time
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -17,12 +17,12 @@ type survey struct {
 }
 
 // surveyFiles leaves out those that cannot be played, which verifying them explains.
-func surveyFiles(ctx context.Context, scouts *fleet.Scouts, files []string) (surveys []survey, unread []string) {
+func surveyFiles(ctx context.Context, counting *fleet.CountingWorkers, files []string) (surveys []survey, unread []string) {
 	for _, file := range files {
 		s := survey{file: file}
 		var err error
-		if s.path, err = fleet.ReadPath(file, scouts.Catalog.Game); err == nil {
-			s.reach, err = scouts.Survey(ctx, s.path)
+		if s.path, err = fleet.ReadPath(file, counting.Catalog.Game); err == nil {
+			s.reach, err = counting.Survey(ctx, s.path)
 		}
 		if err != nil {
 			unread = append(unread, file)
@@ -41,7 +41,7 @@ func reaches(surveys []survey) (all []*explore.Reach) {
 }
 
 // measure plays every file that the report holds, unless no target could check it.
-func measure(ctx context.Context, scouts *fleet.Scouts, r *report.Report) {
+func measure(ctx context.Context, counting *fleet.CountingWorkers, r *report.Report) {
 	var files, unchecked []string
 	for _, replay := range r.Replays {
 		if slices.ContainsFunc(replay.Results, func(result report.Result) bool { return result.Status != report.Error }) {
@@ -50,7 +50,7 @@ func measure(ctx context.Context, scouts *fleet.Scouts, r *report.Report) {
 			unchecked = append(unchecked, replay.Path)
 		}
 	}
-	surveys, unread := surveyFiles(ctx, scouts, files)
-	r.Coverage = report.NewCoverage(scouts.Program, scouts.Catalog, reaches(surveys))
-	r.Coverage.Uncounted, r.Coverage.Unread = scouts.Uncounted, append(unchecked, unread...)
+	surveys, unread := surveyFiles(ctx, counting, files)
+	r.Coverage = report.NewCoverage(counting.Program, counting.Catalog, reaches(surveys))
+	r.Coverage.Uncounted, r.Coverage.Unread = counting.Uncounted, append(unchecked, unread...)
 }

@@ -59,15 +59,15 @@ func (x *Explore) parse() (specs []target.Spec, o fleet.SearchOptions, err error
 	return specs, o, cmp.Or(err, x.Reports.check())
 }
 
-// expedition is one run of the verb.
-type expedition struct {
+// exploration is one run of the verb.
+type exploration struct {
 	*Explore
-	env     *Env
-	workers *fleet.Fleet
-	scouts  *fleet.Scouts
-	log     *explore.Log
-	config  sim.Config
-	search  report.Search
+	env      *Env
+	workers  *fleet.Fleet
+	counting *fleet.CountingWorkers
+	log      *explore.Log
+	config   sim.Config
+	search   report.Search
 	// again has the command that repeats each new finding, by its file.
 	again map[string]string
 }
@@ -78,7 +78,7 @@ func (x *Explore) Run(e *Env) error {
 	if err != nil {
 		return err
 	}
-	run := expedition{Explore: x, env: e, workers: e.start(specs, options.Jobs, false), again: map[string]string{}}
+	run := exploration{Explore: x, env: e, workers: e.start(specs, options.Jobs, false), again: map[string]string{}}
 	defer e.stop(run.workers)
 	if err := run.workers.Err(); err != nil {
 		return err
@@ -87,10 +87,10 @@ func (x *Explore) Run(e *Env) error {
 	if run.config, _, err = describe(e, run.recorder()); err != nil {
 		return err
 	}
-	if run.scouts, err = run.workers.Scouts(e.Context); err != nil {
+	if run.counting, err = run.workers.CountingWorkers(e.Context); err != nil {
 		return err
 	}
-	defer run.scouts.Close()
+	defer run.counting.Close()
 	if err := os.MkdirAll(x.Dir, 0o777); err != nil {
 		return fmt.Errorf("%w; name a folder to keep the replays in", err)
 	}
@@ -103,27 +103,27 @@ func (x *Explore) Run(e *Env) error {
 	return x.finish(e, r, err)
 }
 
-func (x *expedition) recorder() *target.Target { return x.workers.Members[0].Target }
+func (x *exploration) recorder() *target.Target { return x.workers.Members[0].Target }
 
 // explore always returns a report, as whatever stops the search, what it found is kept.
-func (x *expedition) explore(options fleet.SearchOptions) (*report.Report, error) {
+func (x *exploration) explore(options fleet.SearchOptions) (*report.Report, error) {
 	e := x.env
 	r := &report.Report{Skipped: x.workers.Skipped, Search: &x.search}
 	// An empty folder is no mistake here, and any other shows when the files are verified.
 	files, _ := fleet.Find([]string{x.Dir})
-	known, _ := surveyFiles(e.Context, x.scouts, files)
+	known, _ := surveyFiles(e.Context, x.counting, files)
 	stopped := x.runSearch(options, known)
-	if _, crashed := errors.AsType[*fleet.Crash](stopped); stopped != nil && !crashed && e.Context.Err() == nil {
+	if _, crashed := errors.AsType[*fleet.Crash](stopped); stopped != nil && !crashed && x.log.Ticks == 0 && len(x.log.Faults()) == 0 && e.Context.Err() == nil {
 		return r, stopped
 	}
 
 	// Ctrl-C ends the search, but not the saving.
 	ctx := context.WithoutCancel(e.Context)
 	if e.Context.Err() != nil {
-		x.scouts.Close()
+		x.counting.Close()
 		x.recorder().Close()
 	}
-	selection, err := x.log.Select(reaches(known), totalTicks(known), func(p explore.Path) (*explore.Reach, error) { return x.scouts.Survey(ctx, p) })
+	selection, err := x.log.Select(reaches(known), totalTicks(known), func(p explore.Path) (*explore.Reach, error) { return x.counting.Survey(ctx, p) })
 	kept, unsaved := x.recordAll(ctx, selection.Kept, x.Dir)
 	err = errors.Join(x.explainCrash(stopped), err, unsaved)
 	findings, unreplayed, unsaved := x.saveFaults(ctx)
@@ -141,7 +141,7 @@ func (x *expedition) explore(options fleet.SearchOptions) (*report.Report, error
 		r.Replays = unreplayed
 		return r, verdict(len(x.search.Findings) > 0, e.Context.Err())
 	}
-	measure(ctx, x.scouts, r)
+	measure(ctx, x.counting, r)
 	r.Replays = append(r.Replays, unreplayed...)
 	x.print(text, r)
 	return r, err
@@ -154,7 +154,7 @@ func totalTicks(surveys []survey) (ticks int) {
 	return ticks
 }
 
-func (x *expedition) runSearch(options fleet.SearchOptions, known []survey) error {
+func (x *exploration) runSearch(options fleet.SearchOptions, known []survey) error {
 	for _, s := range known {
 		options.Known = append(options.Known, s.path)
 	}
@@ -168,7 +168,7 @@ func (x *expedition) runSearch(options fleet.SearchOptions, known []survey) erro
 			say.Count(now.Statements, "statement"), say.Count(now.Frames, "frame"), say.Count(len(log.Faults()), "fault")))
 		_ = bar.Set64(log.Ticks)
 	}
-	log, printed, err := x.scouts.Search(x.env.Context, options)
+	log, printed, err := x.counting.Search(x.env.Context, options)
 	_ = bar.Clear()
 	x.log = log
 	x.search.Ticks, x.search.Seconds, x.search.Jobs = log.Ticks, time.Since(start).Seconds(), options.Jobs
@@ -184,12 +184,12 @@ func withTicks(g report.Growth, ticks int64) report.Growth {
 	return g
 }
 
-func (x *expedition) growth(log *explore.Log) report.Growth {
+func (x *exploration) growth(log *explore.Log) report.Growth {
 	count := func(items []explore.Item) int {
 		return len(slices.DeleteFunc(slices.Clone(items), func(item explore.Item) bool { return !log.Has(item.Feature) }))
 	}
-	g := report.Growth{Ticks: log.Ticks, Frames: count(x.scouts.Catalog.Frames), Transitions: count(x.scouts.Catalog.Transitions)}
-	if program := x.scouts.Program; program != nil {
+	g := report.Growth{Ticks: log.Ticks, Frames: count(x.counting.Catalog.Frames), Transitions: count(x.counting.Catalog.Transitions)}
+	if program := x.counting.Program; program != nil {
 		for _, i := range program.Steppable(nil) {
 			if log.Depth(i) > 0 {
 				g.Statements += program.Blocks[i].Statements
@@ -199,7 +199,7 @@ func (x *expedition) growth(log *explore.Log) report.Growth {
 	return g
 }
 
-func (x *expedition) print(text *report.Text, r *report.Report) {
+func (x *exploration) print(text *report.Text, r *report.Report) {
 	for i := range r.Replays {
 		text.Replay(&r.Replays[i])
 		if command := x.again[r.Replays[i].Path]; command != "" {
@@ -207,6 +207,9 @@ func (x *expedition) print(text *report.Text, r *report.Report) {
 		}
 	}
 	r.Coverage.WriteText(text.Out)
+	if x.search.Withheld > 0 {
+		fmt.Fprintf(text.Out, "  this leaves out %s that ran into a finding; explore again after the mend\n", say.Count(x.search.Withheld, "new replay"))
+	}
 	fmt.Fprintln(text.Out, x.search.Summary())
 	text.Summary(r)
 }

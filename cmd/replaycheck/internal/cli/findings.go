@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -40,7 +39,7 @@ func create(file string, data []byte) (bool, error) {
 	return true, atomicfile.Write(file, data)
 }
 
-func (x *expedition) record(ctx context.Context, p explore.Path) (record.Recording, error) {
+func (x *exploration) record(ctx context.Context, p explore.Path) (record.Recording, error) {
 	reply, err := fleet.AskExplore(ctx, x.recorder(), protocol.ExploreRequest{Record: &p})
 	if err != nil {
 		return record.Recording{}, err
@@ -49,7 +48,7 @@ func (x *expedition) record(ctx context.Context, p explore.Path) (record.Recordi
 }
 
 // recordAll returns the files that it wrote, and the first failure.
-func (x *expedition) recordAll(ctx context.Context, paths []explore.Path, dir string) (written []survey, err error) {
+func (x *exploration) recordAll(ctx context.Context, paths []explore.Path, dir string) (written []survey, err error) {
 	for _, p := range paths {
 		recording, failed := x.record(ctx, p)
 		file, created := fileFor(dir, "explored", p, ".replay"), false
@@ -65,14 +64,14 @@ func (x *expedition) recordAll(ctx context.Context, paths []explore.Path, dir st
 	return written, err
 }
 
-func (x *expedition) gameFlag() string {
+func (x *exploration) gameFlag() string {
 	if x.env.Game.Package == "" {
 		return ""
 	}
 	return " --game " + say.Quote(x.env.Game.Package)
 }
 
-func (x *expedition) verifyCommand(path, targets string, rollback int) string {
+func (x *exploration) verifyCommand(path, targets string, rollback int) string {
 	command := "replaycheck verify " + say.Quote(path) + x.gameFlag()
 	if targets != "native" {
 		command += " --targets " + strings.ReplaceAll(targets, " ", "")
@@ -83,13 +82,13 @@ func (x *expedition) verifyCommand(path, targets string, rollback int) string {
 	return command
 }
 
-func (x *expedition) noteFinding(file, command string) {
+func (x *exploration) noteFinding(file, command string) {
 	x.search.Findings = append(x.search.Findings, report.Saved{File: file, Command: command})
 	x.again[file] = command
 }
 
 // saveScript keeps inputs of which no replay can be made, and returns the file and a command that plays it.
-func (x *expedition) saveScript(what string, p explore.Path) (file, command string, err error) {
+func (x *exploration) saveScript(what string, p explore.Path) (file, command string, err error) {
 	var text bytes.Buffer
 	if p.Snapshot != nil {
 		text.WriteString("# These inputs follow the starting snapshot of one of the replays here, not set-up.\n")
@@ -102,10 +101,12 @@ func (x *expedition) saveScript(what string, p explore.Path) (file, command stri
 }
 
 // explainCrash saves what a worker was playing when the game hung it or took it down.
-func (x *expedition) explainCrash(stopped error) error {
+func (x *exploration) explainCrash(stopped error) error {
 	crash, ok := errors.AsType[*fleet.Crash](stopped)
-	if !ok || x.env.Context.Err() != nil {
+	if x.env.Context.Err() != nil {
 		return nil
+	} else if !ok {
+		return stopped
 	}
 	if crash.Path == nil {
 		return fmt.Errorf("the search stopped early: %w", crash)
@@ -114,19 +115,19 @@ func (x *expedition) explainCrash(stopped error) error {
 	if err != nil {
 		return errors.Join(crash, err)
 	}
-	return fmt.Errorf("the search stopped early: %w\nthe inputs are in %s, and what was found before is kept\nagain: %s", crash, file, command)
+	return fmt.Errorf("the search stopped early: %w\nthe inputs are in %s, and what earlier rounds found is kept\nagain: %s", crash, file, command)
 }
 
 // saveFaults shrinks and saves each panic and broken invariant that the folder does not show already.
 // Those that no replay repeats, it reports itself.
-func (x *expedition) saveFaults(ctx context.Context) (files []string, unreplayed []report.Replay, err error) {
+func (x *exploration) saveFaults(ctx context.Context) (files []string, unreplayed []report.Replay, err error) {
 	for _, fault := range x.log.Faults() {
 		if fault.Known {
 			continue
 		}
 		p := fault.Path
 		if x.env.Context.Err() == nil {
-			p = x.scouts.Shrink(x.env.Context, p, explore.Goal{Place: fault.Place})
+			p = x.counting.Shrink(x.env.Context, p, explore.Goal{Place: fault.Place})
 		}
 		recording, failed := x.record(ctx, p)
 		if failed == nil && recording.Panic != nil {
@@ -145,7 +146,7 @@ func (x *expedition) saveFaults(ctx context.Context) (files []string, unreplayed
 	return files, unreplayed, err
 }
 
-func (x *expedition) unreplayed(file string, fault explore.Fault, failed error) report.Replay {
+func (x *exploration) unreplayed(file string, fault explore.Fault, failed error) report.Replay {
 	d := &report.Divergence{
 		Kind: report.Panic, Tick: fault.Tick, System: fault.System, Invariant: fault.Invariant, Panic: fault.Message, Stack: fault.Stack, Fields: []report.Field{},
 		Notes: []string{"the same inputs do not repeat it in a new process, so the game keeps state outside its world"},
@@ -162,67 +163,4 @@ func (x *expedition) unreplayed(file string, fault explore.Fault, failed error) 
 		r.Results = append(r.Results, result)
 	}
 	return r
-}
-
-func (x *expedition) verify(what string, files []string, rollback int) ([]report.Replay, error) {
-	bar := x.env.bar(len(files), what)
-	defer func() { _ = bar.Clear() }()
-	r, err := x.workers.Verify(x.env.Context, files, fleet.VerifyOptions{Rollback: rollback, Timelines: x.HTML != "", Done: func(*report.Replay) { _ = bar.Add(1) }})
-	return r.Replays, err
-}
-
-func filesOf(surveys []survey) (files []string) {
-	for _, s := range surveys {
-		files = append(files, s.file)
-	}
-	return files
-}
-
-// verifyAll returns the results of every replay that the folder is left with, and those of kept that stay.
-// A new one that diverges gives way to its shrunk finding, so that each fault is reported once.
-func (x *expedition) verifyAll(known []survey, old []string, kept []survey, probePaths []explore.Path, findings []string) ([]report.Replay, []survey, error) {
-	scratch, err := os.MkdirTemp("", "replaycheck-")
-	if err != nil {
-		return nil, kept, err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	probes, unrecorded := x.recordAll(x.env.Context, probePaths, scratch)
-	results, err := x.verify("verifying", slices.Concat(old, filesOf(kept)), x.Rollback)
-	if err != nil {
-		return nil, kept, err
-	}
-	probed, err := x.verify("probing", filesOf(probes), 0)
-	if err != nil {
-		return nil, kept, err
-	}
-	x.search.Probes = len(probes)
-	err = unrecorded
-	for _, r := range probed {
-		if i := slices.IndexFunc(r.Results, func(result report.Result) bool { return result.Status == report.Error }); i >= 0 && err == nil {
-			err = x.saveUnchecked(probes, r.Path, r.Results[i].Message)
-		}
-	}
-
-	t := triage{expedition: x}
-	t.learn(suspects(known, results))
-	shrunk, unsaved := t.shrinkAll(slices.Concat(suspects(kept, results), suspects(probes, probed)))
-	if x.env.Context.Err() != nil {
-		return nil, kept, x.env.Context.Err()
-	}
-	for _, s := range suspects(kept, results) {
-		if t.explained[s.file] {
-			kept = slices.DeleteFunc(kept, func(k survey) bool { return k.file == s.file })
-			results = slices.DeleteFunc(results, func(r report.Replay) bool { return r.Path == s.file })
-			_ = os.Remove(s.file)
-		}
-	}
-	faults, failed := x.verify("verifying", findings, 0)
-	return slices.Concat(results, faults, shrunk), kept, errors.Join(err, unsaved, failed)
-}
-
-// saveUnchecked keeps a probe that some target could not finish, as its file is temporary.
-func (x *expedition) saveUnchecked(probes []survey, file, message string) error {
-	probe := probes[slices.IndexFunc(probes, func(s survey) bool { return s.file == file })]
-	saved, command, err := x.saveScript("unchecked", probe.path)
-	return errors.Join(fmt.Errorf("%s\nto record it: %s", strings.ReplaceAll(message, file, saved), command), err)
 }

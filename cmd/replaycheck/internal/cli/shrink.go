@@ -116,6 +116,8 @@ type hunt struct {
 	// recorder makes each candidate, and checker shows the fault on it.
 	recorder, checker *target.Target
 	fault             *verify.Finding
+	// accept, if set, is a further test of whether some inputs' finding is the same fault.
+	accept func(runs script.Runs, replay []byte, found *verify.Finding) bool
 }
 
 func (h *hunt) ticks() int { return int(h.fault.Tick - h.header.Start) }
@@ -169,6 +171,9 @@ func (h *hunt) try(runs script.Runs) bool {
 	}
 	found, err := h.verify(h.checker, recording.Replay)
 	if err != nil || found == nil || found.Kind != h.fault.Kind || found.Kind == verify.Panic && found.System != h.fault.System {
+		return false
+	}
+	if h.accept != nil && !h.accept(runs, recording.Replay, found) {
 		return false
 	}
 	h.fault = found

@@ -105,10 +105,10 @@ func (v *Verify) check(e *Env, specs []target.Spec, jobs int, files []string, op
 		return r, err
 	}
 	if v.Cover || v.CoverProfile != "" || v.MinCover != nil {
-		var scouts *fleet.Scouts
-		if scouts, err = workers.Scouts(e.Context); err == nil {
-			defer scouts.Close()
-			measure(e.Context, scouts, r)
+		var counting *fleet.CountingWorkers
+		if counting, err = workers.CountingWorkers(e.Context); err == nil {
+			defer counting.Close()
+			measure(e.Context, counting, r)
 			r.Coverage.WriteText(text.Out)
 		}
 	}

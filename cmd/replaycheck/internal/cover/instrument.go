@@ -47,9 +47,6 @@ type Program struct {
 	scratch     string
 }
 
-// ErrNoSource is a game in the module cache, whose files the go command will not replace.
-var ErrNoSource = errors.New("the game's source is not in your own modules")
-
 // Instrument rewrites a game's package, and those of the user's own that it imports, into scratch.
 func Instrument(ctx context.Context, config packages.Config, game, scratch string) (*Program, error) {
 	config.Context, config.Mode = ctx, packages.NeedName|packages.NeedFiles|packages.NeedImports|packages.NeedDeps|packages.NeedModule
@@ -68,7 +65,8 @@ func Instrument(ctx context.Context, config packages.Config, game, scratch strin
 		}
 	}
 	if home == nil {
-		return nil, ErrNoSource
+		// The go command replaces no file in the module cache.
+		return nil, errors.New("the game's source is not in your own modules")
 	}
 	config.Mode = packages.LoadSyntax
 	loaded, err := packages.Load(&config, own...)
@@ -121,7 +119,8 @@ func (p *Program) addFile(ctx context.Context, tool string, pkg *packages.Packag
 	if err != nil {
 		return fmt.Errorf("go tool cover %s: %w", name, err)
 	}
-	source, table, _ := bytes.Cut(out, []byte("\nvar "+countersName+" = struct {"))
+	// The tool writes a line of its own before the file, where a byte order mark is no longer allowed.
+	source, table, _ := bytes.Cut(bytes.Replace(out, []byte("\uFEFF"), nil, 1), []byte("\nvar "+countersName+" = struct {"))
 	first, block := len(p.Blocks), Block{File: name, Name: path.Join(pkg.PkgPath, filepath.Base(name))}
 	statements := regexp.MustCompile(`(?m)^\t\t(\d+), // \d+$`).FindAllSubmatch(table, -1)
 	for i, place := range regexp.MustCompile(`(?m)^\t\t(\d+), (\d+), (0x[0-9a-f]+), //`).FindAllSubmatch(table, -1) {

@@ -39,7 +39,7 @@ func Compare[T integer](site int, a, b T) (order int) {
 	} else if a > b {
 		order, distance = 1, uint64(a)-uint64(b)
 	}
-	// Ten bits of a distance are enough for a ladder.
+	// Ten bits of a distance are enough to tell nearer from further.
 	dropped := max(bits.Len64(distance)-10, 0)
 	Closeness[site] = max(Closeness[site], ^uint32(uint64(dropped)<<10|distance>>dropped))
 	return order

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -54,7 +55,7 @@ type job struct {
 
 // Search runs until a budget is spent, ctx ends, or a worker fails. Whatever happens, the log
 // has all that was found before. printed is the end of what the game printed.
-func (s *Scouts) Search(ctx context.Context, o SearchOptions) (log *explore.Log, printed string, err error) {
+func (s *CountingWorkers) Search(ctx context.Context, o SearchOptions) (log *explore.Log, printed string, err error) {
 	log = explore.NewLog()
 	if s.Program != nil {
 		o.Follows = s.Program.Follows()
@@ -81,7 +82,7 @@ func each(jobs []*job, do func(int, *job)) {
 	group.Wait()
 }
 
-func (j *job) begin(ctx context.Context, s *Scouts, o SearchOptions, number int) (err error) {
+func (j *job) begin(ctx context.Context, s *CountingWorkers, o SearchOptions, number int) (err error) {
 	if j.Target, err = s.open(ctx); err != nil {
 		return err
 	}
@@ -100,7 +101,9 @@ func (j *job) ask(ctx context.Context, request protocol.ExploreRequest) (json.Ra
 	case err == nil:
 		return reply.Explore.Batch, nil
 	case reply == nil:
-		return nil, &Crash{Err: err}
+		// The last tick that it reported was one of some earlier trial.
+		staleTick := regexp.MustCompile(` after tick \d+`)
+		return nil, &Crash{Err: errors.New(staleTick.ReplaceAllString(err.Error(), ""))}
 	}
 	return nil, err
 }

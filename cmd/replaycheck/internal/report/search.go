@@ -17,6 +17,8 @@ type Search struct {
 	// Added are the new replays that reach something new, and AddedTicks their length.
 	Added      []string `json:"added"`
 	AddedTicks int      `json:"added_ticks"`
+	// Withheld counts the new replays that were not kept, as a finding stands for them.
+	Withheld int `json:"withheld"`
 	// Probes counts the further paths that were verified, and not kept.
 	Probes   int     `json:"probes"`
 	Findings []Saved `json:"findings"`
@@ -40,7 +42,7 @@ type Growth struct {
 
 // Summary is one line.
 func (s *Search) Summary() string {
-	return fmt.Sprintf("searched %s in %.1fs on %s: %s, %s added (%s), %d more verified",
+	return fmt.Sprintf("searched %s in %.1fs on %s: %s, %s added (%s), %d more paths verified and not kept",
 		spellTicks(s.Ticks)+" ticks", s.Seconds, say.Count(s.Jobs, "job"), say.Count(len(s.Findings), "new finding"),
 		say.Count(len(s.Added), "replay"), spellTicks(int64(s.AddedTicks))+" ticks", s.Probes)
 }

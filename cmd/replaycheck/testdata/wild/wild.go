@@ -11,8 +11,8 @@ import (
 )
 
 type lock struct {
-	Open, Score int32
-	Held        sim.Input
+	Open, Score, Bonus, Scale int32
+	Held                      sim.Input
 }
 
 var (
@@ -38,6 +38,9 @@ func Game() (*sim.Game, error) {
 	g.Setup(func(_ *sim.World, m sim.Match) error {
 		if mood == "set-up" && string(m.Options) == "night" {
 			panic("no lights")
+		}
+		if mood == "refuse" && string(m.Options) == "night" {
+			return errors.New("closed at night")
 		}
 		return nil
 	})
@@ -69,6 +72,13 @@ func open(w *sim.World, l *lock, mood string) {
 		}
 		if string(w.Match().Options) == "night" {
 			l.Score = 101
+		}
+	case "overflows":
+		// An int has 32 bits on some machines.
+		l.Scale = 1 << 20
+		l.Score = int32(int(l.Scale) * int(l.Scale) >> 36)
+		if w.Input(1) == 4 {
+			l.Bonus = int32(int(l.Scale) * int(l.Scale) >> 37)
 		}
 	case "outside":
 		opens++

@@ -1,4 +1,4 @@
-// Package odd has many ways to reach a function, and operators in awkward places.
+﻿// Package odd starts with a byte order mark. It has many ways to reach a function, and operators in awkward places.
 // A line that ends in "step" can run in one, and one that ends in "not" cannot.
 package odd
 

@@ -19,9 +19,9 @@ import (
 	"github.com/sameframe/sameframe/sim"
 )
 
-// Scouts are workers on this machine that count the game's blocks. They only search
+// CountingWorkers are workers on this machine that count the game's blocks. They only search
 // and survey, since counting can change what the compiler fuses.
-type Scouts struct {
+type CountingWorkers struct {
 	// Program is nil if the game's source could not be rewritten, and Uncounted then says why.
 	Program   *cover.Program
 	Uncounted string
@@ -29,17 +29,17 @@ type Scouts struct {
 
 	open    func(context.Context) (*target.Target, error)
 	scratch string
-	// surveyor answers all that is no part of a search.
-	surveyor *target.Target
+	// general answers all that is no part of a search.
+	general *target.Target
 }
 
-// Scouts builds them. Close them before the fleet.
-func (f *Fleet) Scouts(ctx context.Context) (*Scouts, error) {
+// CountingWorkers builds them. Close them before the fleet.
+func (f *Fleet) CountingWorkers(ctx context.Context) (*CountingWorkers, error) {
 	scratch, err := f.scratch()
 	if err != nil {
 		return nil, err
 	}
-	s := &Scouts{scratch: scratch}
+	s := &CountingWorkers{scratch: scratch}
 	native := target.Native()
 	source, err := f.locate(ctx)
 	counting := source
@@ -53,7 +53,8 @@ func (f *Fleet) Scouts(ctx context.Context) (*Scouts, error) {
 		s.open = func(ctx context.Context) (*target.Target, error) {
 			return target.Open(ctx, native, counting, f.options.Timeout)
 		}
-	case unavailable || errors.Is(err, cover.ErrNoSource):
+	case ctx.Err() == nil && (unavailable || source != nil):
+		// If the plain build fails too, opening it says why.
 		s.Uncounted = err.Error()
 		s.open = func(ctx context.Context) (*target.Target, error) {
 			return f.open(ctx, native, func() (*gobuild.Source, error) { return source, nil })
@@ -61,10 +62,10 @@ func (f *Fleet) Scouts(ctx context.Context) (*Scouts, error) {
 	default:
 		return nil, err
 	}
-	if s.surveyor, err = s.open(ctx); err != nil {
+	if s.general, err = s.open(ctx); err != nil {
 		return nil, err
 	}
-	reply, err := AskExplore(ctx, s.surveyor, protocol.ExploreRequest{Catalog: true})
+	reply, err := AskExplore(ctx, s.general, protocol.ExploreRequest{Catalog: true})
 	if err != nil {
 		s.Close()
 		return nil, err
@@ -74,7 +75,7 @@ func (f *Fleet) Scouts(ctx context.Context) (*Scouts, error) {
 }
 
 // Close ends the workers.
-func (s *Scouts) Close() { s.surveyor.Close() }
+func (s *CountingWorkers) Close() { s.general.Close() }
 
 // AskExplore is [target.Target.Ask] for a step of a search.
 func AskExplore(ctx context.Context, t *target.Target, request protocol.ExploreRequest) (*protocol.Reply, error) {
@@ -87,8 +88,8 @@ func AskExplore(ctx context.Context, t *target.Target, request protocol.ExploreR
 }
 
 // Survey returns what a path reaches.
-func (s *Scouts) Survey(ctx context.Context, p explore.Path) (*explore.Reach, error) {
-	reply, err := AskExplore(ctx, s.surveyor, protocol.ExploreRequest{Survey: &p})
+func (s *CountingWorkers) Survey(ctx context.Context, p explore.Path) (*explore.Reach, error) {
+	reply, err := AskExplore(ctx, s.general, protocol.ExploreRequest{Survey: &p})
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +97,8 @@ func (s *Scouts) Survey(ctx context.Context, p explore.Path) (*explore.Reach, er
 }
 
 // Shrink is [explore.Shrink]. If the worker fails, the path stays as it is.
-func (s *Scouts) Shrink(ctx context.Context, p explore.Path, goal explore.Goal) explore.Path {
-	if reply, err := AskExplore(ctx, s.surveyor, protocol.ExploreRequest{Shrink: &protocol.ShrinkRequest{Path: p, Goal: goal}}); err == nil {
+func (s *CountingWorkers) Shrink(ctx context.Context, p explore.Path, goal explore.Goal) explore.Path {
+	if reply, err := AskExplore(ctx, s.general, protocol.ExploreRequest{Shrink: &protocol.ShrinkRequest{Path: p, Goal: goal}}); err == nil {
 		return *reply.Explore.Path
 	}
 	return p
@@ -134,7 +135,7 @@ func ReadPath(name, game string) (explore.Path, error) {
 }
 
 // Rarest returns, of some blocks that ran together, the one with statements that takes longest to reach, or -1.
-func (s *Scouts) Rarest(blocks []int, log *explore.Log) int {
+func (s *CountingWorkers) Rarest(blocks []int, log *explore.Log) int {
 	blocks = slices.DeleteFunc(slices.Clone(blocks), func(i int) bool { return s.Program.Blocks[i].Statements == 0 })
 	if len(blocks) == 0 {
 		return -1
