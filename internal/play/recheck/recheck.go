@@ -26,7 +26,7 @@ type Source struct {
 
 // Verify is [verify.Run] with the further runs that its outcome calls for.
 func Verify(s Source, o verify.Options) (verify.Outcome, error) {
-	c := checker{Source: s, rewind: rewinder(s.Replay), search: Search{exhausted: !s.Afresh}}
+	c := checker{Source: s, rewind: rewinder(s.Replay), search: Search{exhausted: !s.Afresh, quick: true}}
 	g, r, err := c.open(s.Replay)
 	if err != nil {
 		return verify.Outcome{}, err
@@ -39,7 +39,7 @@ func Verify(s Source, o verify.Options) (verify.Outcome, error) {
 	case f == nil && outcome.Partial() && (err == nil || errors.Is(err, verify.ErrIncompatible)):
 		var failed error
 		if outcome.Finding, failed = c.compareToday(); outcome.Finding != nil || failed != nil {
-			// This replaces any advice to record it again.
+			// The earlier error advises recording again, which is wrong for a game that differs from itself.
 			err = failed
 		}
 	}

@@ -12,16 +12,18 @@ const (
 	patience, deadline     = time.Second, 10 * time.Second
 )
 
-// Search looks for a run of one game that differs from another. It looks hard
-// only the first time, unless it found one. The zero value is ready for use.
+// Search looks for a run of one game that differs from another. Once many runs
+// have all agreed, each later call makes only one. The zero value is ready for use.
 type Search struct {
 	mutex     sync.Mutex
 	exhausted bool
+	// quick does not wait for the clock's next second. It is for a search that is made anew for each replay.
+	quick bool
 }
 
 // Run calls differs, which makes one more run, until it reports true or enough runs have agreed.
 func (s *Search) Run(differs func() bool) bool {
-	// Others wait for the first search, whose result says how hard they must look.
+	// Other calls wait for this one, whose result decides how many runs they need.
 	s.mutex.Lock()
 	if s.exhausted {
 		s.mutex.Unlock()
@@ -29,11 +31,20 @@ func (s *Search) Run(differs func() bool) bool {
 	}
 	defer s.mutex.Unlock()
 	start := time.Now()
-	for tries := 1; !differs(); tries++ {
-		if elapsed := time.Since(start); tries == mostTries || tries >= fewestTries && elapsed > patience || elapsed > deadline {
+	for tries := 1; ; tries++ {
+		began := time.Now()
+		if differs() {
+			return true
+		}
+		elapsed := time.Since(start)
+		if tries < mostTries && (tries < fewestTries || elapsed <= patience) && elapsed <= deadline {
+			continue
+		}
+		if s.quick || began.Unix() != start.Unix() {
 			s.exhausted = true
 			return false
 		}
+		// A seed from time.Now().Unix() is the same for all runs that start within one second.
+		time.Sleep(time.Until(start.Truncate(time.Second).Add(time.Second)))
 	}
-	return true
 }
