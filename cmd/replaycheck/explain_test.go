@@ -229,6 +229,14 @@ func TestExplainAgainstTheShippedRevision(t *testing.T) {
 	assert.Contains(t, out.stdout, `cannot judge: since the desync, table "fighter" was removed`)
 	assert.Contains(t, out.stdout, "give --against the revision that the peers played")
 
+	// With the former names declared, today's game can judge.
+	u.write(u.path("game/game.go"), strings.NewReplacer(
+		"X, Harm, Meter int32", "X int32; Harm int32 `sameframe:\"was=Damage\"`; Meter int32", `"hero")`, `"hero").Was("fighter")`,
+	).Replace(u.read(u.path("game/game.go"))))
+	today := u.explain(1, "--game=./game", folder)
+	assert.Equal(t, desync.Remote, today.Verdict)
+	assert.Equal(t, []desync.Field{{Entity: "2.1", Path: "hero.Harm", Local: "38", Remote: "1038", Rules: "38", Systems: []string{"strike"}}}, today.Fields)
+
 	u.write(u.path("game/game.go"), "it does not even compile")
 	u.write(u.path("tools/go.mod"), "nor does this parse")
 	for _, game := range []string{"./game", "./rules", "example.com/old/rules"} {

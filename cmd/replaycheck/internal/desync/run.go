@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
 	"github.com/sameframe/sameframe/internal/format/manifest"
@@ -12,22 +11,19 @@ import (
 	"github.com/sameframe/sameframe/internal/play/capture"
 	"github.com/sameframe/sameframe/internal/play/recheck"
 	"github.com/sameframe/sameframe/internal/play/verify"
+	"github.com/sameframe/sameframe/internal/state/schema"
 	"github.com/sameframe/sameframe/internal/work/protocol"
 	"github.com/sameframe/sameframe/sim"
 )
 
-const (
-	// A map of two keys is walked in the same order 7 times in 8, so a few runs would prove little.
-	repeats    = 48
-	repeatTime = 2 * time.Second
-
-	rollbackDepth = 8
-)
+const rollbackDepth = 8
 
 // run is the desync's replay as one target plays it.
 type run struct {
-	*Folder
+	// Folder is a copy, with the peers' worlds under this build's names.
+	Folder
 	target *target.Target
+	search recheck.Search
 	// probe is the desync's tick.
 	probe   *protocol.TickProbe
 	verdict Verdict
@@ -36,21 +32,31 @@ type run struct {
 
 // play returns an error if this target's build cannot judge the peers.
 func (f *Folder) play(ctx context.Context, t *target.Target) (*run, error) {
-	r := &run{Folder: f, target: t}
+	r := &run{Folder: *f, target: t}
 	var err error
 	if r.probe, err = r.probeTick(ctx, f.tick); err != nil {
 		return nil, err
 	}
+	t.EndWorkers()
+	reply, err := t.Do(ctx, r.replay.Call(protocol.Request{Op: protocol.Verify}))
+	if err != nil {
+		return nil, err
+	}
+	// A reply with an error has an outcome too. If the error is a lost field, checkSchema words it better.
+	if reply.Outcome != nil {
+		if err := r.rename(reply.Outcome.Renames); err != nil {
+			return nil, err
+		}
+	}
 	if err := r.checkSchema(); err != nil {
 		return nil, err
+	}
+	if reply.Error != "" {
+		return nil, errors.New(reply.Error)
 	}
 	if repeatable, err := r.repeatable(ctx); err != nil || !repeatable {
 		r.verdict = Game
 		return r, err
-	}
-	reply, err := r.ask(ctx, protocol.Request{Op: protocol.Verify})
-	if err != nil {
-		return nil, err
 	}
 	if finding := reply.Outcome.Finding; finding != nil && finding.Tick < f.tick {
 		return nil, fmt.Errorf("it parts from both peers at tick %d, while they still agreed", finding.Tick)
@@ -81,6 +87,14 @@ func (r *run) worldAt(ctx context.Context, tick sim.Tick) (capture.State, error)
 	return *reply.Capture, nil
 }
 
+// rename gives the peers' tables and fields the names that this build has for them.
+func (r *run) rename(renames schema.Renames) (err error) {
+	if r.local, err = r.local.Renamed(renames); err == nil && r.remote.Snapshot != nil {
+		r.remote, err = r.remote.Renamed(renames)
+	}
+	return err
+}
+
 // checkSchema refuses a build that lacks a field of the peers', since a comparison would pass over it.
 func (r *run) checkSchema() error {
 	theirs, theirErr := snapfile.Decode(r.local.Snapshot)
@@ -95,14 +109,13 @@ func (r *run) checkSchema() error {
 }
 
 // repeatable reports whether more runs all reach the same world.
-func (r *run) repeatable(ctx context.Context) (bool, error) {
-	for i, start := 0, time.Now(); i < repeats && time.Since(start) < repeatTime; i++ {
-		again, err := r.worldAt(ctx, r.tick)
-		if err != nil || !same(r.probe.Result(), again) {
-			return false, err
-		}
-	}
-	return true, nil
+func (r *run) repeatable(ctx context.Context) (repeats bool, err error) {
+	differs := r.search.Run(func() bool {
+		var again capture.State
+		again, err = r.worldAt(ctx, r.tick)
+		return err != nil || !same(r.probe.Result(), again)
+	})
+	return !differs, err
 }
 
 func (r *run) judge() Verdict {
@@ -125,7 +138,7 @@ func (r *run) rollbackFault(ctx context.Context) *verify.Finding {
 	}
 	f := reply.Outcome.Finding
 	if f.AfterGuess {
-		f = recheck.Diagnose(f, &recheck.Search{}, func() *verify.TickProbe {
+		f = recheck.Diagnose(f, &r.search, func() *verify.TickProbe {
 			probe, _ := r.probeTick(ctx, reply.Outcome.Finding.Tick)
 			return probe
 		})
