@@ -94,7 +94,9 @@ func (s symbol) hazard() (kind, string) {
 		return kindMapOrder, name + mapAdvice
 	case p == "sync" && s.is("Go"), p == "reflect" && s.is("Select"):
 		return kindConcurrent, name + " leaves the order of work to the scheduler" + stepAdvice
-	case p == "os" && plain && s.starts("Get", "LookupEnv", "Environ", "ExpandEnv", "Hostname", "Read", "Open", "Stat", "Lstat", "DirFS", "User", "Executable", "TempDir"),
+	case p == "os" && plain && s.starts("Get", "LookupEnv", "Environ", "ExpandEnv", "Hostname", "Read", "Open", "Stat", "Lstat", "DirFS", "User", "Executable"),
+		p == "os" && s.is("TempDir", "MkdirTemp", "CreateTemp", "NewFile"), s.isTemplate() && s.is("ParseFiles", "ParseGlob"),
+		within(p, ebitenPath) && s.is("OpenFile", "NewImageFromFile", "NewImageFromURL"),
 		p == "runtime" && s.starts("Num", "GOMAXPROCS", "ReadMemStats", "Version", "Caller"),
 		p == "path/filepath" && s.starts("Glob", "Walk", "Abs", "EvalSymlinks"), p == "io/ioutil" && s.is("ReadFile", "ReadDir"),
 		p == "archive/zip" && s.is("OpenReader"), p == "runtime/debug" && s.starts("Read"), p == "fmt" && s.starts("Scan"),
@@ -197,6 +199,8 @@ func (s symbol) fills(argument int) bool {
 		return argument == 0 && s.Receiver == "Builder"
 	case s.Package == "fmt" && s.starts("Fprint"), s.Package == "encoding/binary" && s.is("Write"), s.Package == "io" && s.starts("Copy", "Write"):
 		return argument == 0
+	case s.isTemplate() && s.starts("Execute"):
+		return argument == 1
 	case s.Package == "flag":
 		return strings.HasSuffix(s.Name, "Var") && (argument == 1) == method && argument <= 1
 	case s.Package == "fmt" && s.starts("Scan"), s.is("ReadMemStats"), !method && s.is("Read") && strings.Contains(s.Package, "rand"):
@@ -205,6 +209,10 @@ func (s symbol) fills(argument int) bool {
 		return argument > 0 || method
 	}
 	return method && argument == 0 && s.starts("Write", "Set", "Seed", "Encode", "Next")
+}
+
+func (s symbol) isTemplate() bool {
+	return s.Package == "text/template" || s.Package == "html/template"
 }
 
 func (s symbol) ours() bool { return within(s.Package, module) && s.Package != fixedPath }

@@ -17,7 +17,9 @@ func (s symbol) describesMachine() bool {
 	case "math":
 		return s.is("MaxInt", "MinInt", "MaxUint")
 	case "os":
-		return s.is("Args", "Stdin")
+		return s.is("Args", "Stdin", "PathSeparator", "PathListSeparator")
+	case "path/filepath":
+		return s.is("Separator", "ListSeparator")
 	case "unsafe":
 		return s.is("Sizeof", "Alignof", "Offsetof")
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"sync"
@@ -170,6 +171,22 @@ func Reflection(g *sim.Game) {
 		*(*int64)(unsafe.Pointer(address))++
 		return a + b
 	})
+}
+
+// Blind spot: The order of maps.DeleteFunc.
+func DeleteOrder(g *sim.Game) {
+	m, seen := map[int]int64{1: 1, 2: 2}, 0
+	maps.DeleteFunc(m, func(int, int64) bool {
+		seen++
+		return seen == 1
+	})
+	add(g, func() int64 { return m[1] })
+}
+
+// Blind spot: Paths as values.
+func Paths(g *sim.Game) {
+	name := filepath.Join("moves", "jab")
+	add(g, func() int64 { return int64(name[5]) })
 }
 
 // Blind spot: Library calls that it does not know.
