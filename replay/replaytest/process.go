@@ -46,7 +46,7 @@ func (p *processes) mustAgree(t testing.TB, game func() (*sim.Game, error), path
 	must(t, err)
 	first, err := again(define(t, game), path)
 	if err != nil {
-		// Whoever called has a better account of that.
+		// The caller reports a replay that cannot be recorded again.
 		return
 	}
 	dir := t.TempDir()

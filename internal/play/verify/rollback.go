@@ -20,7 +20,8 @@ const snapshotEvery = 60
 // real inputs, and then again from some ticks back.
 //
 // The guess comes first because a cache outside the world keeps what it sees
-// first. The guess is played twice because it may use up what happens only once.
+// first. It is played twice because a fault that happens only once, such as a
+// lazy initialization, would be over before the real inputs are played.
 //
 // A faulty game does not repeat itself, so the check keeps every state that it
 // compares against, and reports the very two that differed.
@@ -100,7 +101,8 @@ func (r *rollback) step(w *sim.World, inputs []sim.Input, afterSystem func(*sim.
 	return watchedStep(w, inputs, r.options.Watch)
 }
 
-// stepFirst is step for the first run of a tick, which cannot be had again.
+// stepFirst is step for the first run of a tick. It may keep the world after each
+// system, since a faulty game need not play that run the same way again.
 func (r *rollback) stepFirst(w *sim.World, inputs []sim.Input) *sim.PanicError {
 	if r.options.TraceSmall && r.journal.cheap || w.Tick()+1 == r.options.Trace {
 		r.journal.clear()

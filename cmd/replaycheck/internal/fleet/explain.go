@@ -123,7 +123,8 @@ func (e *explainer) diagnose(ctx context.Context, t *target.Target, f *verify.Fi
 	if f.Kind != verify.Mismatch || f.At == nil {
 		return f
 	}
-	// A worker that has run before shows what runs leave behind. After wrong guesses that is no news.
+	// The first probe reuses a worker, to find state that one run leaves behind for the next.
+	// After the rollback check it does not, as that worker may still hold the wrong guesses.
 	askUsed := !f.AfterGuess
 	return recheck.Diagnose(f, &e.search, func() *verify.TickProbe {
 		if askUsed {

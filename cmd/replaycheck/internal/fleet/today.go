@@ -67,7 +67,7 @@ func inMemory(replay []byte) func(protocol.Request) target.Call {
 	}
 }
 
-// verifyToday verifies the new recording. Its own recorder does so in other processes.
+// verifyToday verifies the new recording on t. If t made the recording, it uses new processes, whose start-up may differ.
 func (e *explainer) verifyToday(ctx context.Context, t, recorder *target.Target) (outcome *verify.Outcome, err error) {
 	check := func(do sender) bool {
 		var reply *protocol.Reply
