@@ -19,7 +19,7 @@ func (s *Search) plan() (*Node, []lane) {
 	}
 	from := s.witness(picked)
 	// Every pairing gets a first turn before new matches become rare.
-	if from == nil || from.depth > maxDepth || s.improviser.chance(1) || s.unswept() && s.improviser.chance(25) {
+	if from == nil || from.depth > maxDepth || s.matches < s.players || s.improviser.chance(1) || s.unswept() && s.improviser.chance(25) {
 		return nil, s.opening(from)
 	}
 	before := from.tail(s.improviser.second)
@@ -117,6 +117,11 @@ func (s *Search) opening(model *Node) []lane {
 		}
 	}
 	s.improviser.improvise(lanes, make([]lane, s.players))
+	if s.matches < s.players {
+		// Leaving is too important to be left to chance.
+		level(lanes)
+		lanes[s.matches] = lanes[s.matches].then(sim.Disconnected, 4).then(0, 4)
+	}
 	return lanes
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
 	"github.com/sameframe/sameframe/internal/play/capture"
+	"github.com/sameframe/sameframe/internal/play/recheck"
 	"github.com/sameframe/sameframe/internal/play/verify"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/work/protocol"
@@ -14,11 +15,7 @@ import (
 	"github.com/sameframe/sameframe/snapshot"
 )
 
-const (
-	// startups is enough to see a map of two keys in both orders, which Go gives one time in eight.
-	startups     = 40
-	startupTicks = 1200
-)
+const startupTicks = 1200
 
 // compareStartups plays one match in many processes, since a soak's peers all share one, and with it
 // whatever the game works out at start-up. It leaves every other fault for the soak to report.
@@ -28,7 +25,8 @@ func (s *Soak) compareStartups(e *Env, t *target.Target) error {
 		return err
 	}
 	players := cmp.Or(s.Players, max(config.Players, 2))
-	if players < 2 || players > sim.MaxPlayers || s.Ticks < 1 {
+	// The bundled game runs in this very process.
+	if e.Game.Package == "" || players < 2 || players > sim.MaxPlayers || s.Ticks < 1 {
 		return nil
 	}
 	sweep, err := declared.Sweep(players, s.pins())
@@ -48,18 +46,19 @@ func (s *Soak) compareStartups(e *Env, t *target.Target) error {
 		}
 		calls = append(calls, call)
 	}
-	for i := range startups {
-		call := calls[i%len(calls)]
-		reply, err := t.DoAfresh(e.Context, call)
-		if err != nil {
-			return err
-		}
-		if differs(reply.Outcome) {
+	var search recheck.Search
+	turn := 0
+	search.Run(func() bool {
+		call := calls[turn%len(calls)]
+		turn++
+		var reply *protocol.Reply
+		if reply, err = t.DoAfresh(e.Context, call); err == nil && differs(reply.Outcome) {
 			printStartups(e, t, call, reply.Outcome)
-			return errFinding
+			err = errFinding
 		}
-	}
-	return nil
+		return err != nil
+	})
+	return err
 }
 
 func differs(o *verify.Outcome) bool { return o != nil && (o.Finding != nil || len(o.Changes) > 0) }
