@@ -65,10 +65,8 @@ func (s *side) packetFor(p *peer) *wire.Packet {
 	for player := range (s.everyone &^ p.supplies).All() {
 		run := &packet.Runs[player]
 		run.First, run.Count = p.acked[player]+1, min(int(m.Known[player]-p.acked[player]), wire.MaxRun)
-		for i := range run.Count {
-			run.Inputs[i] = m.Input(player, run.First+sim.Tick(i))
-		}
 		if run.Count > 0 {
+			m.Read(run.Inputs[:run.Count], player, run.First)
 			packet.Sent |= 1 << player
 		}
 	}
@@ -97,13 +95,8 @@ func (s *side) plausiblePlay(p *peer, packet *wire.Packet) bool {
 	}
 	for player := range packet.Sent.All() {
 		run, known := &packet.Runs[player], m.Known[player]
-		if run.First > known+1 || run.First <= m.Start || run.Last() > horizon {
+		if run.First > known+1 || run.First <= m.Start || run.Last() > horizon || m.Contradict(run.Inputs[:run.Count], player, run.First) {
 			return false
-		}
-		for tick := max(run.First, known-timeline.Span+1); tick <= min(run.Last(), known); tick++ {
-			if run.Inputs[tick-run.First] != m.Input(player, tick) {
-				return false
-			}
 		}
 	}
 	return true

@@ -137,7 +137,7 @@ func (s *side) confirm() bool {
 		s.close(failure)
 		return false
 	}
-	m.recording.add(m.Check(m.Tick))
+	m.recording.add(m.Timeline)
 	if failure := m.askRules(); failure != nil {
 		s.close(failure)
 		return false

@@ -36,8 +36,11 @@ func newRecording(out io.Writer, w *sim.World, ask func(*sim.World) map[string]s
 }
 
 // add records the tick that the world has just made.
-func (r *recording) add(c timeline.Check) {
-	if r != nil && r.writer != nil && r.writer.RecordHashed(c.State, c.Playback(r.world)) != nil {
+func (r *recording) add(t *timeline.Timeline) {
+	if r == nil || r.writer == nil {
+		return
+	}
+	if c := t.Check(t.Tick); r.writer.RecordHashed(c.State, c.Playback(r.world)) != nil {
 		r.finish()
 	}
 }

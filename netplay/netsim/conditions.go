@@ -3,6 +3,7 @@ package netsim
 import (
 	"fmt"
 	"math/rand/v2"
+	"net"
 	"slices"
 	"time"
 
@@ -138,15 +139,16 @@ func (q *queue) push(d netplay.Datagram) {
 	q.waiting = slices.Insert(q.waiting, at, d)
 }
 
-func (q *queue) pop(now time.Duration) (netplay.Datagram, bool) {
+// pop returns the fields apart, as they then stay in registers.
+func (q *queue) pop(now time.Duration) (from net.Addr, data []byte, at time.Duration, ok bool) {
 	if len(q.waiting) == 0 || q.waiting[0].At > now {
-		return netplay.Datagram{}, false
+		return nil, nil, 0, false
 	}
-	d := q.waiting[0]
+	from, data, at = q.waiting[0].From, q.waiting[0].Data, q.waiting[0].At
 	q.waiting = slices.Delete(q.waiting, 0, 1)
 	if q.lent != nil {
 		q.free = append(q.free, q.lent)
 	}
-	q.lent = d.Data
-	return d, true
+	q.lent = data
+	return from, data, at, true
 }

@@ -42,5 +42,6 @@ func (t *degraded) Receive() (netplay.Datagram, bool) {
 		}
 		t.path.carry(t.dice, &t.inbox, d)
 	}
-	return t.inbox.pop(t.Now())
+	from, data, at, ok := t.inbox.pop(t.Now())
+	return netplay.Datagram{From: from, Data: data, At: at}, ok
 }

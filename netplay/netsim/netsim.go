@@ -154,7 +154,6 @@ func (e *Endpoint) Send(to net.Addr, data []byte) {
 
 // Receive implements netplay.Transport.
 func (e *Endpoint) Receive() (netplay.Datagram, bool) {
-	d, ok := e.inbox.pop(e.network.now)
-	d.At = e.clockAt(d.At)
-	return d, ok
+	from, data, at, ok := e.inbox.pop(e.network.now)
+	return netplay.Datagram{From: from, Data: data, At: e.clockAt(at)}, ok
 }

@@ -55,10 +55,14 @@ func (c *Column[T]) commit(version uint64) {
 }
 
 // TrackChanges makes every later step of w note what it left unchanged.
-func (w *World) TrackChanges() { w.tracked = true }
+func (w *World) TrackChanges() {
+	// Each world counts in a range of its own, which would take it years to use up.
+	w.version = uint64(w.game.trackedWorlds.Add(1))<<40 + 1
+}
 
 func (w *World) commit() {
-	version := w.game.lastVersion.Add(1)
+	w.version++
+	version := w.version
 	w.entities.slotsStamp.commit(version)
 	w.entities.freeStamp.commit(version)
 	for _, s := range w.stores {

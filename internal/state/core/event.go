@@ -89,6 +89,9 @@ func (e *Event[T]) Decode(kind int, data []byte) (T, bool) {
 	return value[0], true
 }
 
+// Emitted reports whether this tick has any event.
+func (w *World) Emitted() bool { return w.emitted }
+
 // EachEvent visits this tick's events as canonical bytes, type by type. data
 // lasts only for the call.
 func (w *World) EachEvent(visit func(kind int, data []byte)) {

@@ -35,8 +35,8 @@ type World struct {
 	readOnly bool
 	// edited is false only while the state follows from the match and the inputs alone.
 	edited bool
-	// tracked is set if steps note what they leave unchanged.
-	tracked bool
+	// version is what the latest step gave the parts that it changed, or 0 if changes are not tracked.
+	version uint64
 	// origin is the hash that set-up left, which shows a later write through a pointer.
 	origin           uint64
 	holds            []string
@@ -235,7 +235,7 @@ func (w *World) RunStep() {
 	if w.game.checking.Load() {
 		w.checkInvariants()
 	}
-	if w.tracked {
+	if w.version != 0 {
 		w.commit()
 	}
 	w.running = ""

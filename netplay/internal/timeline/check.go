@@ -43,7 +43,8 @@ type partHasher interface {
 
 func (t *Timeline) check() {
 	world := (*core.World)(t.World)
-	c := Check{State: world.HashChanges(), partial: large(t.World) && world.Library() != nil}
+	c := t.checks.at(t.Tick)
+	c.State, c.partial = world.HashChanges(), large(t.World) && world.Library() != nil
 	if c.partial {
 		c.playback = world.Library().(partHasher).HashPart(t.World, int(t.Tick%playbackParts), playbackParts)
 	} else {
@@ -51,5 +52,4 @@ func (t *Timeline) check() {
 	}
 	mixed := (c.State ^ bits.RotateLeft64(c.playback, 29) ^ uint64(t.checks.at(t.Tick-1).Digest)) * 0x9e3779b97f4a7c15
 	c.Digest = uint32(mixed >> 32)
-	*t.checks.at(t.Tick) = c
 }

@@ -44,6 +44,25 @@ func newInputs(w *sim.World, last sim.Tick) Inputs {
 // Input returns a known input that is at most [Span] ticks old.
 func (q *Inputs) Input(player int, tick sim.Tick) sim.Input { return *q.rings[player].at(tick) }
 
+// Read fills inputs with a player's, from the tick first on.
+func (q *Inputs) Read(inputs []sim.Input, player int, first sim.Tick) {
+	ring := &q.rings[player]
+	for i := range inputs {
+		inputs[i] = *ring.at(first + sim.Tick(i))
+	}
+}
+
+// Contradict reports whether inputs, from the tick first on, differ from any that is known and remembered.
+func (q *Inputs) Contradict(inputs []sim.Input, player int, first sim.Tick) bool {
+	ring, known := &q.rings[player], q.Known[player]
+	for i, input := range inputs {
+		if tick := first + sim.Tick(i); input != *ring.at(tick) && tick <= known && tick > known-Span {
+			return true
+		}
+	}
+	return false
+}
+
 // Latest returns a player's newest known input.
 func (q *Inputs) Latest(player int) sim.Input { return q.Input(player, q.Known[player]) }
 

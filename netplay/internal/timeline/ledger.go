@@ -49,6 +49,9 @@ func (l *Ledger) predict(w *sim.World) {
 // confirm passes on the events of a confirmed tick. Only now is a guessed one
 // cancelled: a later guess might have brought it back, and doubled its sound.
 func (l *Ledger) confirm(w *sim.World) {
+	if !l.Announcing && !(*core.World)(w).Emitted() {
+		return
+	}
 	l.eachEmission(w, func(emission sim.Emission) {
 		if l.Announcing {
 			l.Tell(Confirmed, l.announce(w.Tick(), emission))

@@ -147,16 +147,22 @@ func (r *Run) append(b []byte, head sim.Tick, end int) []byte {
 	b = append(binary.AppendVarint(b, int64(r.First-head)), 0)
 	count, marks := len(b)-1, 0
 	var previous sim.Input
-	var written byte
-	for i := uint(0); i < uint(r.Count) && len(b)+1+binary.MaxVarintLen64 <= end; i++ {
+	written := byte(r.Count)
+	for i, input := range r.Inputs[:r.Count] {
+		if input == previous && i%8 != 0 {
+			continue
+		}
+		if len(b)+1+binary.MaxVarintLen64 > end {
+			written = byte(i)
+			break
+		}
 		if i%8 == 0 {
 			marks, b = len(b), append(b, 0)
 		}
-		if input := r.Inputs[i]; input != previous {
+		if input != previous {
 			b[marks] |= 1 << (i % 8)
 			b, previous = binary.AppendUvarint(b, uint64(input^previous)), input
 		}
-		written++
 	}
 	b[count] = written
 	return b
@@ -192,7 +198,7 @@ func (p *Packet) parsePlay(r *reader) {
 		p.Pace, p.UpstreamMillis = int32(r.signed()), r.number()
 	}
 	p.Confirmed = r.tick(p.Head)
-	p.Digest = uint32(r.byte()) | uint32(r.byte())<<8 | uint32(r.byte())<<16 | uint32(r.byte())<<24
+	p.Digest = r.fixed32()
 	p.Acked, p.Sent = Players(r.byte()), Players(r.byte())
 	for player := range p.Acked.All() {
 		p.Acks[player] = r.tick(p.Head)
@@ -206,14 +212,15 @@ func (p *Packet) parsePlay(r *reader) {
 		}
 		var input sim.Input
 		var marks byte
-		for i := range uint(run.Count) {
+		inputs := run.Inputs[:run.Count]
+		for i := range inputs {
 			if i%8 == 0 {
 				marks = r.byte()
 			}
 			if marks&1 != 0 {
 				input ^= sim.Input(r.unsigned())
 			}
-			run.Inputs[i] = input
+			inputs[i] = input
 			marks >>= 1
 		}
 	}
@@ -233,6 +240,15 @@ func (r *reader) byte() byte {
 	}
 	r.at++
 	return r.data[r.at-1]
+}
+
+func (r *reader) fixed32() uint32 {
+	if len(r.data)-r.at < 4 {
+		r.bad = true
+		return 0
+	}
+	r.at += 4
+	return binary.LittleEndian.Uint32(r.data[r.at-4:])
 }
 
 func (r *reader) unsigned() uint64 {
@@ -257,7 +273,13 @@ func (r *reader) number() uint32 {
 }
 
 func (r *reader) signed() int64 {
-	zigzag := int64(r.number())
+	var zigzag int64
+	if r.at < len(r.data) && r.data[r.at] < 0x80 {
+		zigzag = int64(r.data[r.at])
+		r.at++
+	} else {
+		zigzag = int64(r.number())
+	}
 	return zigzag>>1 ^ -(zigzag & 1)
 }
 
