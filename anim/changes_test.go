@@ -54,7 +54,7 @@ func TestEveryCallsChangeIsTracked(t *testing.T) {
 }
 
 func TestEachRowIsInOnePartOfThePlaybackHash(t *testing.T) {
-	const parts = 32
+	const parts = 64
 	sheet := sheetA(t, 100)
 	w := newStage(t, sheet).World
 	hasher := (*core.World)(w).Library().(interface {

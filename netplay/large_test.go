@@ -70,7 +70,7 @@ func TestDesyncInALargeWorldsPlaybackAlone(t *testing.T) {
 	tb.untilOver(a, b)
 
 	d := desyncOf(t, a.err)
-	assert.LessOrEqual(t, d.Tick, sim.Tick(3+32), "it shows from tick 3, and each row has its turn once in 32")
+	assert.LessOrEqual(t, d.Tick, sim.Tick(3+64), "it shows from tick 3, and each row has its turn once in 64")
 	assert.Equal(t, d.Local.State, d.Remote.State)
 	assert.ErrorContains(t, d, "frameOf")
 }

@@ -10,7 +10,7 @@ import (
 
 // playbackParts is over how many ticks the digest covers all of a large world's playback.
 // The rows are state, and are covered on every tick. What they show adds only the sheets' timing.
-const playbackParts = 32
+const playbackParts = 64
 
 // Check is what is known of a confirmed tick.
 type Check struct {
