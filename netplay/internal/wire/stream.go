@@ -165,7 +165,7 @@ const (
 
 // Encode makes a message of a struct that takes at most limit bytes as msgpack.
 func Encode[T any](value *T, limit int) ([]byte, error) {
-	data, err := bounded.Marshal(value)
+	data, err := bounded.MarshalWithin(bounded.Unsized(), value)
 	if err != nil {
 		return nil, err
 	}
@@ -199,5 +199,5 @@ func Decode[T any](message []byte, limit int, value *T) error {
 			return err
 		}
 	}
-	return bounded.Unmarshal(data, value)
+	return bounded.UnmarshalWithin(bounded.Unsized(), data, value)
 }

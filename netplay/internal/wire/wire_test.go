@@ -15,9 +15,9 @@ import (
 )
 
 func TestBodyIsAsDocumented(t *testing.T) {
-	p := wire.Packet{Flags: wire.HasPlay | wire.Seated, Head: 300, Lead: 3, Confirmed: 298, Digest: 0x04030201, Acked: 1, Sent: 2}
+	p := wire.Packet{Flags: wire.HasPlay | wire.Seated, Head: 300, Lead: 3, Pace: -50, UpstreamMillis: 90, Confirmed: 298, Digest: 0x04030201, Acked: 1, Sent: 2}
 	p.Acks[0], p.Runs[1] = 299, wire.Run{First: 299, Count: 4, Inputs: [wire.MaxRun]sim.Input{5, 5, 4, 4}}
-	want := "30" + "ac02" + "06" + "03" + "01020304" + "01" + "02" + "01" + "01" + "04" + "05" + "05" + "01"
+	want := "30" + "ac02" + "06" + "63" + "5a" + "03" + "01020304" + "01" + "02" + "01" + "01" + "04" + "05" + "05" + "01"
 
 	body := p.Append(nil)
 
@@ -107,6 +107,17 @@ func TestMessagesSurviveLossAndReordering(t *testing.T) {
 		sender.Acknowledge(receiver.Receipt())
 	}
 	assert.Equal(t, want, got)
+}
+
+func TestMessageMayBeLargerThanAReplaysHeader(t *testing.T) {
+	type blob struct{ Data []byte }
+	var got blob
+	message, err := wire.Encode(&blob{make([]byte, 20<<20)}, 32<<20)
+	require.NoError(t, err)
+
+	require.NoError(t, wire.Decode(message, 32<<20, &got))
+
+	assert.Len(t, got.Data, 20<<20)
 }
 
 func TestBombCostsNoMemory(t *testing.T) {
