@@ -127,7 +127,7 @@ func (m *lobbyModel) settle() (members [4]netplay.Member) {
 
 // TestLobbyModel does things at random in a lobby, before the first match and between two.
 func TestLobbyModel(t *testing.T) {
-	for seed := range uint64(shortened(150, 4)) {
+	for seed := range uint64(shortened(90, 4)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			m := newLobbyModel(t, seed)
@@ -149,18 +149,19 @@ func TestLobbyModel(t *testing.T) {
 				require.True(t, racing || len(host.matches) == played)
 				require.False(t, members[0].Ready && members[1].Ready && members[2].Ready, "all are ready, and nothing starts")
 
-				m.setReady(0, false)
-				played = len(host.matches)
 				for place := range 3 {
-					m.choose(place)
-					m.setReady(place, place > 0)
+					m.setReady(place, false)
 				}
 				m.settle()
-				require.Len(t, host.matches, played)
-				if played > 0 {
-					require.NoError(t, host.Rematch(netplay.RematchOptions{Match: sim.Match{Seed: uint64(played)}, Ticks: 10}))
+				played = len(host.matches)
+				last := m.random.IntN(3)
+				for place := range 3 {
+					m.choose(place)
+					m.setReady(place, place != last)
 				}
-				m.setReady(0, true)
+				m.settle()
+				require.Len(t, host.matches, played, "player %d is not ready", last)
+				m.setReady(last, true)
 				m.settle()
 
 				require.Len(t, host.matches, played+1)

@@ -310,3 +310,16 @@ func TestEveryPairOfActionsAtEveryOffset(t *testing.T) {
 		}
 	}
 }
+
+// TestCloseAtEveryStepOfAHandshake closes either side, from the update in which the host first answers.
+func TestCloseAtEveryStepOfAHandshake(t *testing.T) {
+	for seed := range uint64(shortened(60, 2)) {
+		m := newModel(t, seed, rand.New(rand.NewPCG(seed, 1)))
+		m.close(2)
+		m.enter(2)
+		m.until("the host answers", func() bool { return m.answered[m.current[2].Addr()] })
+		m.run(int(seed / 2 % 10))
+		m.close(2 * int(seed%2))
+		m.check()
+	}
+}
