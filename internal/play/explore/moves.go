@@ -129,6 +129,13 @@ func (h *improviser) chance(percent int) bool { return h.random.IntN(100) < perc
 
 func (h *improviser) button() sim.Input { return 1 << h.random.IntN(h.buttons) }
 
+func (h *improviser) chord(most int) (buttons sim.Input) {
+	for range most {
+		buttons |= h.button()
+	}
+	return buttons
+}
+
 // input is what to press after held.
 func (h *improviser) input(held sim.Input) sim.Input {
 	if h.left != 0 && h.down != 0 && h.chance(30) {
@@ -141,11 +148,11 @@ func (h *improviser) input(held sim.Input) sim.Input {
 	case roll < 55:
 		return h.button()
 	case roll < 75:
-		return h.button() | h.button()
+		return h.chord(2)
 	case roll < 97:
 		return held&^sim.Disconnected ^ h.button()
 	}
-	return h.button() | h.button() | h.button() | h.button()
+	return h.chord(4)
 }
 
 // tempo is the longest hold of some way of playing, from mashing to charging.

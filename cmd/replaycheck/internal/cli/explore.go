@@ -56,7 +56,7 @@ func (x *Explore) parse() (specs []target.Spec, o fleet.SearchOptions, err error
 	}
 	// Replays are recorded on the first target.
 	specs, o.Jobs, err = Machines{Targets: "native," + x.Targets, Rollback: x.Rollback, Jobs: x.Jobs}.parse()
-	return specs, o, cmp.Or(err, x.Reports.check())
+	return specs, o, cmp.Or(err, x.validate())
 }
 
 // exploration is one run of the verb.

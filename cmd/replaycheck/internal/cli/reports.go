@@ -21,7 +21,7 @@ type Reports struct {
 	MinCover     *float64 `placeholder:"PERCENT" help:"Exit 1 if the replays reach less than this share of the statements that a step can run."`
 }
 
-func (f *Reports) check() error {
+func (f *Reports) validate() error {
 	if p := f.MinCover; p != nil && !(*p >= 0 && *p <= 100) {
 		return fmt.Errorf("--min-cover is %v; use a percentage from 0 to 100", *p)
 	}

@@ -61,7 +61,7 @@ func (*Verify) Help() string {
 // Run runs the verb.
 func (v *Verify) Run(e *Env) error {
 	specs, jobs, err := v.parse()
-	if err = cmp.Or(err, v.Reports.check()); err != nil {
+	if err = cmp.Or(err, v.validate()); err != nil {
 		return err
 	}
 	files, missing := fleet.Find(v.Paths)
