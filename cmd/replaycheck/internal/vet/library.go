@@ -66,6 +66,8 @@ func (s symbol) registers() string {
 		return "system"
 	case symbol{module + "/sim", "Game", "Setup"}:
 		return roleSetup
+	case symbol{module + "/sim", "Game", "EndWhen"}:
+		return "rule of EndWhen"
 	case symbol{module + "/anim/puppet", "Stage", "NewCallback"}:
 		return "callback"
 	}

@@ -126,6 +126,7 @@ func init() {
 func Reach(g *sim.Game) {
 	rows := sim.NewTable[Row](g, "row")
 	g.Setup(func(*sim.World, sim.Match) error { time.Now(); return nil }) // want time.Now .*\(in set-up\)
+	g.EndWhen(func(*sim.World) bool { return time.Now().IsZero() })       // want time.Now .*rule of EndWhen
 	g.System("named", named)
 
 	local := func(*sim.World) { time.Now() } // want time.Now
