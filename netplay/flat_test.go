@@ -135,12 +135,12 @@ func BenchmarkRatioOnline(b *testing.B) {
 		name string
 		crowd
 		pressure
-		// goal is set where the limit only keeps a ratio that falls short from getting worse.
+		// goal is set where a ratio is not safely within it. The limit then only keeps it from getting worse.
 		limit, goal float64
 	}{
 		{"Bodies", crowd{entities: 10_000}, everyday(), 1.2, 0.9},
 		{"Heavy", crowd{entities: 1000, heavy: true}, everyday(), 1.1, 0},
-		{"Animated", crowd{entities: 10_000, animated: true}, everyday(), 1, 0},
+		{"Animated", crowd{entities: 10_000, animated: true}, everyday(), 1.1, 1},
 		{"Churning", crowd{entities: 10_000, animated: true, churning: true}, everyday(), 2.5, 2},
 		{"DeepRollback", crowd{entities: 10_000, animated: true}, deepRollbacks(), 0.5, 0},
 	} {

@@ -35,7 +35,8 @@ func (f *watchedFile) Write(p []byte) (int, error) {
 
 func TestALargeWorldsRecordingIsTheFileThatAPlainWriterMakes(t *testing.T) {
 	t.Parallel()
-	c := crowd{entities: 1200, animated: true, churning: true}
+	// The race detector sees the work aside also without the animation, which it makes slow.
+	c := crowd{entities: 1200, animated: !testing.Short(), churning: !testing.Short()}
 	var file watchedFile
 	var inputs [][]sim.Input
 	m := newCrowdMatch(t, c, everyday(), func(o *netplay.Options) {
@@ -102,7 +103,7 @@ func TestASnapshotThatFailsAsideEndsOnlyTheRecording(t *testing.T) {
 func TestALargeMatchIsJoinedLateWhileItGoesOn(t *testing.T) {
 	t.Parallel()
 	tb := newTable(t, 1, usual())
-	large := build{crowd: 20_000}
+	large := build{crowd: shortened(20_000, 2000)}
 	a, b := tb.add("host", "A", large, netplay.Options{}), tb.add("join", "B", large, netplay.Options{})
 	a.runTo(50)
 	require.NoError(t, b.Close())

@@ -14,6 +14,7 @@ import (
 )
 
 func largeDuo(t *testing.T, faultAt sim.Tick) (tb *table, a, b *peer) {
+	long(t)
 	tb = newTable(t, 1, usual())
 	return tb, tb.add("host", "A", build{crowd: 1500}, netplay.Options{}), tb.add("join", "B", build{crowd: 1500, faultAt: faultAt}, netplay.Options{})
 }
@@ -73,4 +74,13 @@ func TestDesyncInALargeWorldsPlaybackAlone(t *testing.T) {
 	assert.LessOrEqual(t, d.Tick, sim.Tick(3+64), "it shows from tick 3, and each row has its turn once in 64")
 	assert.Equal(t, d.Local.State, d.Remote.State)
 	assert.ErrorContains(t, d, "frameOf")
+}
+
+func TestALargeWorldsSteadyTickNeverAllocates(t *testing.T) {
+	long(t)
+	m := newCrowdMatch(t, crowd{entities: 1200, animated: true, churning: true}, everyday(), nil)
+	for range 8 {
+		m.cycle()
+	}
+	assert.Zero(t, testing.AllocsPerRun(8, m.cycle))
 }

@@ -115,7 +115,11 @@ func (s *scribbler) change(w *sim.World) {
 }
 
 func TestSkippingUnchangedPartsGivesThePlainResult(t *testing.T) {
-	for seed := range uint64(12) {
+	seeds := uint64(12)
+	if testing.Short() {
+		seeds = 1
+	}
+	for seed := range seeds {
 		s := newScribbler(seed)
 		s.inStep = func(w *sim.World) {
 			for s.random.IntN(2) == 0 {

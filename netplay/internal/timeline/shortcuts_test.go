@@ -145,7 +145,14 @@ func (h *herd) play(t *testing.T, seed uint64, updates int, meddle bool, each fu
 	return rollbacks
 }
 
+func long(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too long for -short")
+	}
+}
+
 func TestKeepingGuessesChangesNothingButTheWork(t *testing.T) {
+	long(t)
 	for seed := range uint64(6) {
 		size := []int{10, 1000, 1300}[seed%3]
 		light, heavy := newHerd(t, size), newHerd(t, size)
@@ -161,6 +168,7 @@ func TestKeepingGuessesChangesNothingButTheWork(t *testing.T) {
 }
 
 func TestAWriteThroughAPointerCountsInTheConfirmedWorldAlone(t *testing.T) {
+	long(t)
 	for seed := range uint64(12) {
 		h := newHerd(t, []int{10, 1000, 1300}[seed%3])
 		h.stepCost = time.Duration(min(seed%4, 1)) * time.Millisecond
@@ -202,6 +210,7 @@ func TestGuessesAreKeptOnlyWhereThatIsCheaper(t *testing.T) {
 }
 
 func TestEveryRecentTickCanBeHadAgain(t *testing.T) {
+	long(t)
 	for size, want := range map[int][]timeline.Source{
 		999:  {timeline.Kept},
 		1000: {timeline.Kept, timeline.Resimulated},
