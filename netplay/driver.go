@@ -26,7 +26,8 @@ type driver struct {
 	recordErr error
 	// delivered is the events that the caller holds.
 	delivered []Event
-	// mutex keeps KeepAlive apart from every other call. Only those write updating.
+	// mutex keeps KeepAlive apart from every other call. updating is set while one
+	// of those changes the session. KeepAlive never writes it, so they read it unlocked.
 	mutex    sync.Mutex
 	updating bool
 }

@@ -74,7 +74,7 @@ const (
 	// Refused: the host turned a peer away because of Err, and waits on. If it refused
 	// only the new choices of Player's peer, that peer stays, and gets this event too.
 	Refused
-	// RecordingFailed: the replay stops here because of Err. The match goes on.
+	// RecordingFailed: the replay stops here, or lacks a note, because of Err. The match goes on.
 	RecordingFailed
 	// Message: a member sent Text with [Session.SendMessage]. Player is its first, if it has any.
 	Message

@@ -22,6 +22,7 @@ func (f *follower) lobby() *lobbyMessage {
 	return &m
 }
 
+// hasNewChoices reports whether the host has yet to answer the latest change of them.
 func (f *follower) hasNewChoices() bool { return f.chosenAt > f.heard.Heard }
 
 func (f *follower) handleLobby(_ *peer, m *lobbyMessage) bool {
@@ -33,8 +34,10 @@ func (f *follower) handleLobby(_ *peer, m *lobbyMessage) bool {
 	f.heard = *m
 	if m.Refusal != nil {
 		f.emit(Refused, firstOf(m.Members[m.You].Players), m.Refusal.err())
-		// The host has taken this peer's readiness back, unless a later wish is on its way.
-		f.ready = f.ready && m.Heard != f.wishSerial
+		// A player who was ready with the refused choices is asked again. With newer ones, those decide.
+		if f.ready && !f.hasNewChoices() {
+			f.setReady(false)
+		}
 	}
 	return true
 }
@@ -53,8 +56,8 @@ func (f *follower) speak() {
 	if f.sentSerial == f.wishSerial || f.standing == watching || !f.host.wishAllowance.has(now, sendersPace()) || f.host.Undelivered(wishKind) >= messageBurst {
 		return
 	}
-	wish := &wishMessage{Serial: f.wishSerial, Round: f.round(), Ready: f.ready}
-	if f.hasNewChoices() {
+	wish := &wishMessage{Serial: f.wishSerial, Round: f.round(), Ready: f.ready, Heard: f.heard.Heard}
+	if f.chosenAt > f.sentSerial {
 		wish.Choices = f.choices
 	}
 	f.host.post(wish)

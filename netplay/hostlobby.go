@@ -89,20 +89,21 @@ func (h *host) handleWish(p *peer, m *wishMessage) bool {
 		return true
 	}
 	h.shared.version++
-	p.serial, p.refusal = m.Serial, nil
+	p.serial = m.Serial
 	if len(m.Choices) > 0 {
 		wanted := wishes{name: p.name, choices: make(choices, len(m.Choices))}
 		wanted.choices.change(m.Choices)
 		if p.refusal = h.vet(p, p.players, &wanted); p.refusal != nil {
-			p.ready = false
+			p.ready, p.refusedSerial = false, m.Serial
 			h.emit(Refused, firstOf(p.players), p.refusal)
 			return true
 		}
-		p.choices = wanted.choices
+		p.choices, p.refusedSerial = wanted.choices, 0
 	}
 	// A wish can come after the match that it was for has begun. Its choices then wait for the next.
 	if m.Round == h.round() {
-		p.ready = m.Ready
+		// A guest that has yet to hear of a refusal is ready with choices that it will not get.
+		p.ready = m.Ready && m.Heard >= p.refusedSerial
 	}
 	return true
 }
@@ -112,12 +113,18 @@ func (h *host) vet(p *peer, players wire.Players, wanted *wishes) error {
 	err := checkDeclared(h.game, wanted.choices)
 	if err == nil && h.admits != nil {
 		asked := member{Name: wanted.name, Players: players, Ping: p.Ping, Choices: wanted.choices.orElse(h.lastChoices(), players)}
-		err = h.admits(asked.public())
+		err = h.askAdmit(asked.public())
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	return nil
+}
+
+// askAdmit takes a panic for a refusal, so that no peer can end the session by what it asks for.
+func (h *host) askAdmit(m Member) (err error) {
+	defer panicToError("Options.Admit", &err)
+	return h.admits(m)
 }
 
 // allReady reports whether the next match may start. The first waits for every

@@ -17,11 +17,12 @@ const awayAfter = 100 * time.Millisecond
 // window is dragged. Call it as often; within 100 ms of an update it does nothing.
 // It reports whether the session is still open.
 //
-// It sends, receives and relays, and this peer's players hold no buttons, so the
-// others play on for up to 1,800 ticks and then wait. It runs none of the game's
-// code, changes no world and writes no file: the next updates catch up, and bring
-// the events. So it alone may be called from another goroutine, at any time. It
-// uses the transport from there, though never while an update does.
+// It sends, receives and relays inputs, and this peer's players hold no buttons, so
+// the others play on for up to 1,800 ticks and then wait. Messages, the lobby and a
+// match's start and end wait for the next update. It runs none of the game's code,
+// changes no world and writes no file: the next updates catch up, and bring the
+// events. So it alone may be called from another goroutine, at any time. It uses the
+// transport from there, though never while an update does.
 func (s *Session) KeepAlive() bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

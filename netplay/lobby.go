@@ -147,7 +147,7 @@ type lobbyMessage struct {
 	Members []member `msgpack:"members"`
 	// You is the receiver's index in Members.
 	You int `msgpack:"you"`
-	// Heard is the Serial of the receiver's latest wish, and Refusal why that was refused, if it was.
+	// Heard is the Serial of the receiver's latest wish, and Refusal why its latest choices were refused. That is said once.
 	Heard   uint32      `msgpack:"heard"`
 	Refusal *endMessage `msgpack:"refusal"`
 }
@@ -167,6 +167,8 @@ type wishMessage struct {
 	Round   int      `msgpack:"round"`
 	Ready   bool     `msgpack:"ready"`
 	Choices [][]byte `msgpack:"choices"`
+	// Heard repeats that of the guest's latest lobby, which tells whether it knows of a refusal.
+	Heard uint32 `msgpack:"heard"`
 }
 
 func (m member) public() Member {

@@ -372,3 +372,58 @@ func TestFollowerThatTakesNoMessagesIsDropped(t *testing.T) {
 
 	assert.ErrorContains(t, a.all(netplay.Left)[0].Err, "more than 1024 messages behind")
 }
+
+func TestRefusalTakesBackAReadinessThatHasYetToBeSent(t *testing.T) {
+	for updates := range 12 {
+		tb := newTable(t, 1, usual())
+		a := tb.host(netplay.Options{Admit: refusing("boss")})
+		b := tb.join("B", inLobby("blue", "ken"))
+		tb.network.Run(time.Second)
+		require.NoError(t, b.SetChoices([]byte("boss")))
+		tb.network.Run(time.Duration(updates) * period)
+		if len(b.all(netplay.Refused)) > 0 {
+			return
+		}
+
+		b.SetReady(true)
+		tb.network.Run(time.Second)
+
+		require.Nil(t, a.Confirmed(), "ready as the boss after %d updates, it plays as ken", updates)
+		assert.Equal(t, "[0]! blue[1]ken*", b.sees())
+	}
+	t.Fatal("the refusal never came")
+}
+
+func TestNameIsOneLineThatLeavesItsNeighboursAlone(t *testing.T) {
+	fits := map[string]bool{
+		"é 名前": true, "👩\u200d🚀": true, "\u200fשלום": true, "a\u00a0b": true,
+		"a\nb": false, "a\u2028b": false, "a\u2029b": false, "a\x1b[2J": false, "\xff": false, "a\u202e": false, "a\u2067": false,
+	}
+	for name, want := range fits {
+		_, err := netplay.Host(newArena(build{}).game, netsim.New(1, usual()).Endpoint("A"), netplay.Options{Name: name})
+		assert.Equal(t, want, err == nil, "%q: %v", name, err)
+	}
+}
+
+func TestAdmitIsAskedOnceAboutEachChange(t *testing.T) {
+	for choice, refusals := range map[string]int{"ryu": 0, "boss": 1} {
+		tb := newTable(t, 1, usual())
+		var asked []string
+		a := tb.host(netplay.Options{Admit: func(m netplay.Member) error {
+			asked = append(asked, string(m.Choices[0]))
+			return refusing("boss")(m)
+		}})
+		b := tb.join("B", inLobby("blue", "ken"))
+		tb.network.Run(time.Second)
+
+		require.NoError(t, b.SetChoices([]byte(choice)))
+		tb.network.Run(2 * period)
+		b.SetReady(true)
+		tb.network.Run(time.Second)
+
+		assert.Equal(t, []string{"ken", choice}, asked)
+		assert.Len(t, a.all(netplay.Refused), refusals)
+		assert.Len(t, b.all(netplay.Refused), refusals)
+		assert.Len(t, a.matches, 1-refusals)
+	}
+}

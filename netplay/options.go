@@ -47,14 +47,15 @@ type Options struct {
 	// Ticks makes the host end the match after that many. 0 is no limit.
 	Ticks int
 
-	// Name is shown to the others in the [Lobby].
+	// Name is shown to the others in the [Lobby]: one line of at most [MaxName] bytes.
 	Name string
 	// Lobby makes the first match wait until this peer calls [Session.SetReady].
 	// Without it, a peer is ready as soon as it is there.
 	Lobby bool
 	// Admit lets the host turn away a peer, or its new choices, by returning an
-	// error, which that peer is told. It is called inside Update, and may read the
-	// session but not change it.
+	// error, which that peer is told. A panic counts as one. It is asked about
+	// spectators too, who have no Players or Choices. It is called inside Update,
+	// and may read the session but not change it.
 	Admit func(m Member) error
 
 	// Choices has one entry for each player at this peer, such as a character. If
@@ -90,6 +91,7 @@ type Options struct {
 	// Notes gives the game's own notes for each recording. It is asked at the start,
 	// for such as names and the date, and again at the end, for a result. It may read
 	// the session but not change it. The limits are those of replay.NewWriterNotes.
+	// A note past them, or a panic, gives [RecordingFailed] at the end, and a replay that lacks only notes.
 	Notes func(w *sim.World) map[string]string
 	// DesyncDir is the folder in which a desync is saved; see [Desync.Save].
 	DesyncDir string
@@ -158,10 +160,23 @@ func checkName(name string) error {
 	switch {
 	case len(name) > MaxName:
 		return fmt.Errorf("Options.Name has %d bytes; the limit is %d", len(name), MaxName)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		return fmt.Errorf("Options.Name is %q; use one line of UTF-8 text", name)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, breaksLayout):
+		return fmt.Errorf("Options.Name is %q; use one line of UTF-8 text, with no control characters", name)
 	}
 	return nil
+}
+
+// breaksLayout reports whether a character would move or reverse the text that is drawn after a name.
+func breaksLayout(r rune) bool {
+	embedsOrIsolates := '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+	return embedsOrIsolates || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp)
+}
+
+// panicToError is deferred around a call of one of the options' functions.
+func panicToError(name string, err *error) {
+	if value := recover(); value != nil {
+		*err = fmt.Errorf("%s panicked: %v", name, value)
+	}
 }
 
 func checkRange(name string, value, limit int) error {

@@ -79,8 +79,9 @@ type wishes struct {
 	name           string
 	choices        choices
 	pausing, ready bool
-	// serial is that of its latest wish, and refusal why that was refused, until it is told.
-	serial  uint32
+	// serial is that of its latest wish, and refusedSerial that of its latest choices if they were refused.
+	serial, refusedSerial uint32
+	// refusal is why, until it is told.
 	refusal error
 }
 

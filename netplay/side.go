@@ -172,7 +172,7 @@ func (s *side) plausible(p *peer, packet *wire.Packet) bool {
 func (s *side) passesOver(p *peer, kind byte) bool {
 	// These are large, and their sender cannot know that they are no longer wanted.
 	unwanted := (kind == stateKind || kind == sheetKind) && p.standing == dismissed || kind == stateKind && p.trace != nil && !p.trace.open()
-	// A message may call on the game, so it must come again later.
+	// Handling a message may run the game's code, which KeepAlive must not. Unacknowledged, it is sent again.
 	return unwanted || s.away
 }
 

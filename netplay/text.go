@@ -25,11 +25,12 @@ type textMessage struct {
 // SendMessage gives every member, this one too, a [Message] event with the text: for chat,
 // or any other bytes that are no part of the match. Messages arrive once, and in
 // the same order everywhere. One that is sent before this peer is admitted waits.
+// One that is still on its way when either side closes is lost.
 //
 // It refuses more than [MaxMessage] bytes. After 16 messages in a burst it takes
 // five a second, and refuses others with [ErrTooFrequent].
 func (s *Session) SendMessage(text string) error {
-	s.begin("Send")
+	s.begin("SendMessage")
 	defer s.end()
 	switch {
 	case s.state == closed:
