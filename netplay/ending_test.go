@@ -232,3 +232,32 @@ func TestBadNoteCostsOnlyItself(t *testing.T) {
 	assert.Equal(t, map[string]string{"date": "today"}, last)
 	a.verifyRecording()
 }
+
+func TestRematchDoesNotOvertakeTheRulesEnd(t *testing.T) {
+	for name, away := range map[string]int{"nobody is away": -1, "the host is away": 0, "the guest is away": 1} {
+		t.Run(name, func(t *testing.T) {
+			tb, rules := newTable(t, 1, usual()), build{knockout: 10}
+			for _, role := range []string{"host", "join", "watch"} {
+				p := tb.add(role, role, rules, netplay.Options{})
+				p.afterUpdate = func() {
+					if len(p.matches) == 1 && p.arena.mostDamage(p.Confirmed()) >= rules.knockout {
+						p.SetReady(true)
+					}
+				}
+			}
+			tb.peers[0].runTo(30)
+			if away >= 0 {
+				comeBack := tb.peers[away].goAway()
+				tb.network.Run(8 * time.Second)
+				tb.peers[away].SetReady(true)
+				comeBack()
+			}
+
+			for _, p := range tb.peers {
+				tb.until("the rematch starts", func() bool { return len(p.matches) == 2 })
+				require.Len(t, p.all(netplay.Finished), 1, p.name)
+				assert.Equal(t, rules.knockout, p.arena.mostDamage(p.matches[0].world), p.name)
+			}
+		})
+	}
+}

@@ -104,6 +104,7 @@ func (h *host) handleWish(p *peer, m *wishMessage) bool {
 	if m.Round == h.round() {
 		// A guest that has yet to hear of a refusal is ready with choices that it will not get.
 		p.ready = m.Ready && m.Heard >= p.refusedSerial
+		p.readyAt = p.confirmed
 	}
 	return true
 }

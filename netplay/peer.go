@@ -6,6 +6,7 @@ import (
 
 	"github.com/sameframe/sameframe/netplay/internal/conn"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
+	"github.com/sameframe/sameframe/sim"
 )
 
 // standing is a peer's part in the session. docs/netplay.md draws the changes between them.
@@ -79,6 +80,8 @@ type wishes struct {
 	name           string
 	choices        choices
 	pausing, ready bool
+	// readyAt is the tick that it had confirmed when it last said whether it is ready.
+	readyAt sim.Tick
 	// serial is that of its latest wish, and refusedSerial that of its latest choices if they were refused.
 	serial, refusedSerial uint32
 	// refusal is why, until it is told.

@@ -43,9 +43,21 @@ func (h *host) startWhenReady() {
 	case !h.allReady():
 	case h.state == waiting:
 		h.startMatch()
-	default:
+	case !h.finishIsDue():
 		h.endMatch()
 	}
+}
+
+// finishIsDue reports whether the rules have ended the match, or may have at a
+// guest that is ahead of the host. A rematch must then wait, or nobody would get Finished.
+func (h *host) finishIsDue() bool {
+	m := h.match
+	if m.finished || !h.build.summary.Ends {
+		return false
+	}
+	return m.over || slices.ContainsFunc(h.peers, func(p *peer) bool {
+		return p.standing == seated && m.Tick < min(p.readyAt, m.Frontier(), m.Head)
+	})
 }
 
 func (h *host) startMatch() {
