@@ -135,20 +135,16 @@ func BenchmarkRatioOnline(b *testing.B) {
 		name string
 		crowd
 		pressure
-		// goal is set where a ratio is not safely within it. The limit then only keeps it from getting worse.
-		limit, goal float64
+		target float64
 	}{
-		{"Bodies", crowd{entities: 10_000}, everyday(), 1.2, 0.9},
-		{"Heavy", crowd{entities: 1000, heavy: true}, everyday(), 1.1, 0},
-		{"Animated", crowd{entities: 10_000, animated: true}, everyday(), 1.1, 1},
-		{"Churning", crowd{entities: 10_000, animated: true, churning: true}, everyday(), 2.5, 2},
-		{"DeepRollback", crowd{entities: 10_000, animated: true}, deepRollbacks(), 0.5, 0},
+		{"Bodies", crowd{entities: 10_000}, everyday(), 0.9},
+		{"Heavy", crowd{entities: 1000, heavy: true}, everyday(), 1.1},
+		{"Animated", crowd{entities: 10_000, animated: true}, everyday(), 1},
+		{"Churning", crowd{entities: 10_000, animated: true, churning: true}, everyday(), 2},
+		{"DeepRollback", crowd{entities: 10_000, animated: true}, deepRollbacks(), 0.5},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			ratio.Mean(b, c.limit, newCrowdMatch(b, c.crowd, c.pressure, nil).timeBoth, c.flatCycle(c.pressure))
-			if c.goal != 0 {
-				b.ReportMetric(c.goal, "goal")
-			}
+			ratio.Mean(b, c.target, newCrowdMatch(b, c.crowd, c.pressure, nil).timeBoth, c.flatCycle(c.pressure))
 		})
 	}
 }

@@ -18,10 +18,9 @@ xvfb-run -a go test -p 1 -run '^$' -bench "^BenchmarkRatio.*${1:-}" -benchtime "
     else if ("at-least" in m) { target = m["at-least"] + 0 "x faster"; missed = m["ratio"] < m["at-least"] + 0 }
     # Targets are set for 10,000 entities; the other sizes show how the cost scales.
     if (name ~ /\/(100|100000)$/ || !("at-most" in m || "at-least" in m)) { target = "-"; missed = 0 }
-    note = "goal" in m && m["ratio"] > m["goal"] + 0 ? "short of the goal of " m["goal"] + 0 "x" : ""
     unit = "x"
     if (name ~ /Bytes/) { unit = ""; sub(/x$/, "", target) }
-    printf row, name, sprintf("%.2f%s", m["ratio"], unit), target, sprintf("%.0f", m["ns/op"]), sprintf("%.0f", m["baseline-ns"]), m["allocs"] + 0, missed ? "MISSED" : note
+    printf row, name, sprintf("%.2f%s", m["ratio"], unit), target, sprintf("%.0f", m["ns/op"]), sprintf("%.0f", m["baseline-ns"]), m["allocs"] + 0, missed ? "MISSED" : ""
     if ("worst-ns" in m) {
       printf row, name "/worst", sprintf("%.2fx", m["worst-ns"] / m["baseline-worst-ns"]), "-", sprintf("%.0f", m["worst-ns"]), sprintf("%.0f", m["baseline-worst-ns"]), "", ""
     }
