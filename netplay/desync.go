@@ -22,7 +22,7 @@ type Hashes struct{ State, Playback uint64 }
 type Desync struct {
 	// Tick is the first that differs. If the other peer vanished or began a rematch
 	// before it could help to find that, Exact is false and Tick is the first in doubt.
-	// Above 1,000 entities, a difference in playback alone can be up to 63 ticks older.
+	// Above 1,000 entities, a difference in playback alone can be older, as a row's is checked once in 64 ticks.
 	Tick  sim.Tick
 	Exact bool
 	// Players are those at the other peer: none for a spectator, or a host that only serves.

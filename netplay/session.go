@@ -112,8 +112,9 @@ func (s *Session) Update(inputs ...sim.Input) ([]Event, error) {
 	if s.state != closed {
 		s.exchange(inputs)
 		s.updatedAt = s.clock.reading
-		s.doWork()
 	}
+	// Predicted and KeepAlive can close the session, but leave its files to be written here.
+	s.doWork()
 	events := s.work.events
 	s.work.events, s.delivered = s.delivered[:0], events
 	return events, s.err()
@@ -160,7 +161,7 @@ func (s *Session) Predicted() *sim.World {
 		s.ledger.Announcing = true
 		if s.state == playing {
 			s.predict()
-			s.doWork()
+			s.sendDatagrams()
 		}
 	}
 	if s.match == nil {

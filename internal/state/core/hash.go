@@ -81,7 +81,12 @@ func (w *World) appendBlocks(digests, memory []byte, blocks int, plan *layout.Pl
 		}
 		digest := s.digest
 		if digest == 0 || i == rechecked {
-			digest = s.remember(xxh3.Hash(plan.Canonical(memory[i*BlockRows*plan.Stride():], BlockRows, &w.scratch)), trust)
+			digest = xxh3.Hash(plan.Canonical(memory[i*BlockRows*plan.Stride():], BlockRows, &w.scratch))
+			if s.digest != 0 && s.digest != digest {
+				// Copies must now take the block too, or a desync report would not show the write.
+				*s = stamp{}
+			}
+			s.remember(digest, trust)
 		}
 		digests = appendWord(digests, digest)
 	}
