@@ -8,20 +8,24 @@ import (
 	"github.com/sameframe/sameframe/snapshot"
 )
 
-// After either of these the host stops to wait for a snapshot, which only a session in virtual time comes to.
-const (
-	snapshotPatience      = 10 * time.Second
-	snapshotPatienceTicks = 600
-)
+// patienceFor is how long play goes on before the host stops to wait for a snapshot. It is
+// hundreds of times what encoding takes, so only a session in virtual time comes to it.
+func patienceFor(w *core.World) time.Duration {
+	const perByte, longest = 500 * time.Nanosecond, 10 * time.Second
+	return min(time.Duration(w.Size())*perByte, longest)
+}
+
+// maxSnapshotAge keeps the inputs since a snapshot well within those that are remembered.
+const maxSnapshotAge = 600
 
 // lateSnapshot is the confirmed world for a peer that joins late. The players go on
 // while it is encoded, so the peer starts from a tick that is a little old.
 type lateSnapshot struct {
 	core.Aside[encoded]
-	// tick and over are the match's when the work began, at the time since.
-	tick  sim.Tick
-	over  bool
-	since time.Duration
+	// tick and over are the match's when the work began.
+	tick     sim.Tick
+	over     bool
+	deadline time.Duration
 }
 
 type encoded struct {
@@ -33,10 +37,11 @@ type encoded struct {
 func (m *match) snapshotReady(now time.Duration) bool {
 	late := &m.late
 	if !late.Started() {
-		late.tick, late.over, late.since = m.Tick, m.over, now
+		late.tick, late.over = m.Tick, m.over
+		late.deadline = now + patienceFor((*core.World)(m.World))
 		late.Start((*core.World)(m.World), encodeSnapshot)
 	}
-	return late.Done() || now-late.since >= snapshotPatience || m.Tick-late.tick >= snapshotPatienceTicks
+	return late.Done() || now >= late.deadline || m.Tick-late.tick >= maxSnapshotAge
 }
 
 func encodeSnapshot(w *core.World) encoded {

@@ -161,10 +161,10 @@ func runWorkflow(t *testing.T, u *user, file string) {
 
 // followTutorial saves each go block under the name before it, applies each diff
 // block to that file, and runs each console block. A command must print the lines
-// shown under it, where … is any text, and must fail if and only if a finding is shown.
+// shown under it, where … is any text and ⋮ any lines, and must fail if and only if a finding is shown.
 func followTutorial(t *testing.T, u *user) {
 	blocks := regexp.MustCompile("(?s)(?:`([\\w.]+)`:\n\n)?```(\\w+)\n(.*?)```").FindAllStringSubmatch(u.read(inRepository("docs/tutorial.md")), -1)
-	findings := 0
+	findings, wildcards := 0, strings.NewReplacer("⋮\n", `(?:.*\n)*`, "…", ".*")
 	for _, block := range blocks {
 		switch file, body := u.path(block[1]), block[3]; block[2] {
 		case "diff":
@@ -182,7 +182,7 @@ func followTutorial(t *testing.T, u *user) {
 				}
 				printed := u.exec(code, "sh", "-c", command).stdout
 				if shown = strings.TrimSpace(shown); shown != "" {
-					assert.Regexp(t, "^"+strings.ReplaceAll(regexp.QuoteMeta(shown), "…", ".*")+"$", strings.TrimSpace(printed), command)
+					assert.Regexp(t, "^"+wildcards.Replace(regexp.QuoteMeta(shown+"\n"))+"$", strings.TrimSpace(printed)+"\n", command)
 				}
 			}
 		default:

@@ -149,9 +149,9 @@ func TestShardsCoverEachFileOnce(t *testing.T) {
 func TestEveryVerbHasHelpAndEveryFlagIsDocumented(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	manual := u.read(inRepository("docs/replaycheck.md"))
+	manual := u.read(inRepository("docs/replaycheck.md")) + u.read(inRepository("docs/explore.md"))
 	verbs := regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).FindAllStringSubmatch(u.run(0, "--help").stdout, -1)
-	require.Len(t, verbs, 11)
+	require.Len(t, verbs, 13)
 	for _, verb := range verbs {
 		help := u.run(0, verb[1], "--help").stdout
 		assert.Regexp(t, `^Usage: replaycheck `+verb[1]+` .*\n\n[A-Z]`, help)
