@@ -135,7 +135,7 @@ func All(w *sim.World) iter.Seq2[sim.Entity, Shown] {
 		if l == nil {
 			return
 		}
-		for e, row := range column(w, l.playbacks).PeekAll {
+		for e, row := range column(w, l.playbacks).PeekAll() {
 			c := l.cursor(row, w.Tick())
 			time, _ := c.at(c.now)
 			if !yield(sim.Entity(e), Shown{row.Clip, c.timeline.FrameAt(time), time}) {

@@ -149,7 +149,7 @@ func TestSkippingUnchangedPartsGivesThePlainResult(t *testing.T) {
 			case op < 38:
 				(*core.World)(w).CopyChanges((*core.World)(other))
 				require.Equal(t, other.Hash(), w.Hash(), "seed %d, round %d", seed, round)
-				for e, row := range (*core.Table[padded])(s.padded).In((*core.World)(w)).PeekAll {
+				for e, row := range (*core.Table[padded])(s.padded).In((*core.World)(w)).PeekAll() {
 					if (*core.Table[padded])(s.padded).In((*core.World)(w)).Peek(e) != row {
 						t.Fatalf("seed %d, round %d: the copy cannot find the row of %v", seed, round, e)
 					}

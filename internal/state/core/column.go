@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/sameframe/sameframe/internal/state/layout"
@@ -92,18 +93,20 @@ func (c *Column[T]) Peek(e Entity) *T {
 }
 
 // PeekAll is sim.Table.All for a caller that only reads.
-func (c *Column[T]) PeekAll(yield func(Entity, *T) bool) {
-	segment, rest := c.main, c.spilled
-	for next := 0; ; next++ {
-		for i, e := range segment.Owners {
-			if e.Index() != 0 && !yield(e, &segment.Rows[i]) {
+func (c *Column[T]) PeekAll() iter.Seq2[Entity, *T] {
+	return func(yield func(Entity, *T) bool) {
+		segment, rest := c.main, c.spilled
+		for next := 0; ; next++ {
+			for i, e := range segment.Owners {
+				if e.Index() != 0 && !yield(e, &segment.Rows[i]) {
+					return
+				}
+			}
+			if rest == 0 {
 				return
 			}
+			segment, rest = c.Later(next, rest)
 		}
-		if rest == 0 {
-			return
-		}
-		segment, rest = c.Later(next, rest)
 	}
 }
 
