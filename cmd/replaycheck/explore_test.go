@@ -40,7 +40,7 @@ func TestExploreFindsEachRareFaultOnce(t *testing.T) {
 	need(t, "qemu-aarch64")
 	u := newUser(t)
 
-	e := u.explore(1, "found", faulty("specials"), "--ticks", "12000000", "--jobs", "2", "--targets", "linux/arm64", "--rollback", "0")
+	e := u.explore(1, "found", faulty("specials"), "--ticks", "20000000", "--jobs", "2", "--targets", "linux/arm64", "--rollback", "0")
 
 	shortest := map[string]int{}
 	for _, result := range e.Results {

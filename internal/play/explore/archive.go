@@ -10,7 +10,7 @@ const (
 	// witnesses is how many worlds a feature keeps, as the first to show it may be a dead end.
 	witnesses = 4
 	// maxCells, of each class, and maxNodes bound the archive's index. Past either, only what coverage reports is added.
-	maxCells = 100_000
+	maxCells = 40_000
 	maxNodes = 300_000
 )
 
@@ -21,29 +21,31 @@ const serialBits = 24
 
 // Node is a world, given as the inputs that lead to it from another.
 type Node struct {
-	ID NodeID `json:"i"`
+	ID NodeID
 	// A root has a Start, and any other node a Parent.
-	Parent NodeID `json:"p,omitempty"`
-	Start  *Start `json:"s,omitempty"`
+	Parent NodeID
+	Start  *Start
 	// Inputs are runs, flattened: a count of ticks, then an input for each player.
-	Inputs []uint64 `json:"r,omitempty"`
+	Inputs []uint64
 	// Marks are the features that the world is kept for.
-	Marks []Mark `json:"m,omitempty"`
+	Marks []Mark
 	// Edit is how many ticks back its inputs were changed, if it came of changing a macro.
-	Edit int `json:"e,omitempty"`
+	Edit int
 
 	parent, root *Node
 	// depth is the ticks from the root.
 	depth int
+	// shared is set once it has been in a batch.
+	shared bool
 	cached
 }
 
 // Mark is a feature that a node shows.
 type Mark struct {
-	Feature Feature `json:"f"`
-	Group   uint64  `json:"g"`
+	Feature Feature
+	Group   uint64
 	// Beaten is set if it breaks a record.
-	Beaten bool `json:"b,omitempty"`
+	Beaten bool
 }
 
 func (n *Node) players() int { return n.root.Start.Match.Players }
@@ -193,6 +195,7 @@ func (a *archive) link(n *Node) {
 func (a *archive) adopt(nodes []*Node) {
 	for _, n := range nodes {
 		a.link(n)
+		n.shared = true
 		for _, m := range n.Marks {
 			if c := a.cellFor(m.Feature, m.Group); c != nil {
 				c.visits++

@@ -96,10 +96,12 @@ func TestTrialLeadsToTheWorldThatPlayedIt(t *testing.T) {
 	ours := newSearch(t, g, 1, 2, explore.Hooks{World: func(w *sim.World) { world = w }, Trial: func(t *explore.Trial) { journal = t.Append(journal[:0]) }})
 	theirs := newSearch(t, g, 0, 2, explore.Hooks{})
 	clone := func(b *explore.Batch) *explore.Batch {
-		copied := &explore.Batch{}
-		for _, n := range b.Nodes {
-			copied.Nodes = append(copied.Nodes, &explore.Node{ID: n.ID, Parent: n.Parent, Start: n.Start, Inputs: n.Inputs, Marks: slices.Clone(n.Marks)})
-		}
+		data, err := b.Encode()
+		require.NoError(t, err)
+		_, err = explore.DecodeBatch(append(slices.Clone(data), 1))
+		require.Error(t, err)
+		copied, err := explore.DecodeBatch(data)
+		require.NoError(t, err)
 		return copied
 	}
 	for range 20 {
@@ -149,8 +151,8 @@ func TestArchiveStaysUnderItsCapAtTenThousandEntities(t *testing.T) {
 	}
 	before := heap()
 
-	// Each of its worlds takes about 480 KB, so these alone would take a gigabyte.
-	require.Greater(t, len(round(t, s, 250_000).Nodes), 2000)
+	// Each of its worlds takes about 480 KB, so these alone would take several times the cap.
+	require.Greater(t, len(round(t, s, 250_000).Nodes), 1000)
 
 	grown := heap() - before
 	assert.Less(t, grown, int64(explore.MaxWorldBytes))

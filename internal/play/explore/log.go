@@ -21,7 +21,7 @@ func NewLog() *Log { return &Log{archive: newArchive(), faults: map[string]Fault
 // Add takes a batch, which it may change. Each job's must come in order.
 func (l *Log) Add(b *Batch) {
 	for _, n := range b.Nodes {
-		n.Marks = slices.DeleteFunc(n.Marks, func(m Mark) bool { return m.Feature.kind() == pair || m.Feature.kind() == approach && !m.Beaten })
+		n.Marks = slices.DeleteFunc(n.Marks, func(m Mark) bool { return m.Feature.kind() == approach && !m.Beaten })
 	}
 	l.adopt(b.Nodes)
 	l.Ticks, l.Rebuilt = l.Ticks+b.Ticks, l.Rebuilt+b.Rebuilt

@@ -37,15 +37,6 @@ type Hooks struct {
 	Trial func(*Trial)
 }
 
-// Batch is what one search found in one round.
-type Batch struct {
-	Nodes  []*Node `json:"nodes"`
-	Faults []Fault `json:"faults,omitempty"`
-	// Ticks counts those that were searched, and Rebuilt those that made a world again.
-	Ticks   int64 `json:"ticks"`
-	Rebuilt int64 `json:"rebuilt"`
-}
-
 // Search is one job's share of the search. The same settings, batches and budgets in ticks give the same results.
 type Search struct {
 	Settings
@@ -72,9 +63,9 @@ type Search struct {
 	finds []find
 	flat  []uint64
 
-	// serial is that of the latest node, and shared the latest in an earlier batch.
-	serial, shared NodeID
-	batch          Batch
+	// serial is that of the latest node.
+	serial NodeID
+	batch  Batch
 	// faults has the shortest path's length for each place that has panicked.
 	faults map[string]int
 	// newFault is set if the batch has the first of some place.
@@ -96,7 +87,6 @@ func NewSearch(g *sim.Game, counters Counters, settings Settings, hooks Hooks) (
 		random: rand.New(rand.NewPCG(settings.Seed, uint64(settings.Job))), archive: newArchive(), faults: map[string]int{},
 	}
 	s.serial = NodeID(settings.Job) << serialBits
-	s.shared = s.serial
 	s.improviser = newImproviser(g.Config(), s.random)
 	s.common[0] = 1 // Zero is a feature too.
 	s.observer = newObserver(g, counters, false, sink{s.see, s.beat})
@@ -136,8 +126,27 @@ func (s *Search) Round(ticks int64, done func() bool) (*Batch, error) {
 		}
 	}
 	batch := s.batch
-	s.batch, s.shared, s.newFault = Batch{}, s.serial, false
+	batch.Nodes = share(batch.Nodes)
+	s.batch, s.newFault = Batch{}, false
 	return &batch, nil
+}
+
+// share picks the nodes that other jobs get, each after its parent. Pairs are most of what is
+// found, and passing them on would cost more than it gains, so each job keeps its own.
+func share(found []*Node) (nodes []*Node) {
+	for _, n := range found {
+		n.Marks = slices.DeleteFunc(n.Marks, func(m Mark) bool { return m.Feature.kind() == pair })
+		if len(n.Marks) == 0 {
+			n.Marks = nil
+			continue
+		}
+		first := len(nodes)
+		for ; n != nil && !n.shared; n = n.parent {
+			n.shared, nodes = true, append(nodes, n)
+		}
+		slices.Reverse(nodes[first:])
+	}
+	return nodes
 }
 
 // HasNewFault reports whether this round has found a panic or a broken invariant that no earlier one did.
@@ -203,7 +212,7 @@ func (s *Search) announce(from *Node) {
 		return
 	}
 	known := from
-	for known != nil && (known.ID == 0 || known.ID > s.shared && known.ID <= s.serial) {
+	for known != nil && !known.shared {
 		known = known.parent
 	}
 	t := Trial{Start: from.root.Start}

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/sameframe/sameframe/internal/play/explore"
@@ -31,9 +30,9 @@ type BeginRequest struct {
 // RoundRequest searches until either budget is spent. A Time of zero is none.
 type RoundRequest struct {
 	// Adopt has the other jobs' batches of the round before.
-	Adopt []json.RawMessage `json:"adopt,omitempty"`
-	Ticks int64             `json:"ticks"`
-	Time  time.Duration     `json:"time,omitempty"`
+	Adopt [][]byte      `json:"adopt,omitempty"`
+	Ticks int64         `json:"ticks"`
+	Time  time.Duration `json:"time,omitempty"`
 }
 
 // ShrinkRequest is the arguments of [explore.Shrink].
@@ -45,8 +44,8 @@ type ShrinkRequest struct {
 // ExploreReply answers all but Record, which gets an Update.
 type ExploreReply struct {
 	Catalog *explore.Catalog `json:"catalog,omitempty"`
-	// Batch is an [explore.Batch], which replaycheck passes on as it is.
-	Batch json.RawMessage `json:"batch,omitempty"`
-	Reach *explore.Reach  `json:"reach,omitempty"`
-	Path  *explore.Path   `json:"path,omitempty"`
+	// Batch is an encoded [explore.Batch], which replaycheck passes on as it is.
+	Batch []byte         `json:"batch,omitempty"`
+	Reach *explore.Reach `json:"reach,omitempty"`
+	Path  *explore.Path  `json:"path,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"runtime/metrics"
 	"time"
 
@@ -64,6 +65,9 @@ func (s *server) explore(options json.RawMessage, reply *protocol.Reply) (err er
 
 func (s *server) beginSearch(r *protocol.BeginRequest) (err error) {
 	e := &s.explorer
+	// The archive is nearly all live, so collecting less often costs little memory and saves much time.
+	debug.SetGCPercent(200)
+	debug.SetMemoryLimit(maxHeap / 2)
 	if e.journal, err = os.Create(r.Journal); err != nil {
 		return err
 	}
@@ -81,11 +85,11 @@ func (s *server) beginSearch(r *protocol.BeginRequest) (err error) {
 func (e *explorer) round(r *protocol.RoundRequest) ([]byte, error) {
 	start := time.Now()
 	for _, encoded := range r.Adopt {
-		var batch explore.Batch
-		if err := json.Unmarshal(encoded, &batch); err != nil {
+		batch, err := explore.DecodeBatch(encoded)
+		if err != nil {
 			return nil, err
 		}
-		e.search.Adopt(&batch)
+		e.search.Adopt(batch)
 	}
 	batch, err := e.search.Round(r.Ticks, func() bool {
 		// A new fault is handed in at once, in case the game takes this process down next.
@@ -94,7 +98,7 @@ func (e *explorer) round(r *protocol.RoundRequest) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(batch)
+	return batch.Encode()
 }
 
 func (s *server) recordPath(p *explore.Path, reply *protocol.Reply) error {

@@ -3,7 +3,6 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -49,7 +48,7 @@ func (c *Crash) Error() string { return c.Err.Error() }
 type job struct {
 	*target.Target
 	journal string
-	batch   json.RawMessage
+	batch   []byte
 	err     error
 }
 
@@ -95,7 +94,7 @@ func (j *job) begin(ctx context.Context, s *CountingWorkers, o SearchOptions, nu
 }
 
 // ask tells a worker's failure, which is a crash, from its refusal.
-func (j *job) ask(ctx context.Context, request protocol.ExploreRequest) (json.RawMessage, error) {
+func (j *job) ask(ctx context.Context, request protocol.ExploreRequest) ([]byte, error) {
 	reply, err := AskExplore(ctx, j.Target, request)
 	switch {
 	case err == nil:
@@ -127,7 +126,7 @@ func search(ctx context.Context, jobs []*job, o SearchOptions, log *explore.Log)
 		if o.Time > 0 {
 			round.Time = min(firstRoundTime<<min(number, 10), roundTime, o.Time-time.Since(start))
 		}
-		batches := make([]json.RawMessage, len(jobs))
+		batches := make([][]byte, len(jobs))
 		for i, j := range jobs {
 			batches[i], j.batch = j.batch, nil
 		}
@@ -146,22 +145,22 @@ func search(ctx context.Context, jobs []*job, o SearchOptions, log *explore.Log)
 		if ctx.Err() != nil || slices.ContainsFunc(jobs, func(j *job) bool { return j.err != nil }) {
 			reading.Wait()
 			for _, j := range jobs {
-				unreadable = cmp.Or(unreadable, read([]json.RawMessage{j.batch}, log, o.Progress))
+				unreadable = cmp.Or(unreadable, read([][]byte{j.batch}, log, o.Progress))
 			}
 		}
 	}
 }
 
-func read(batches []json.RawMessage, log *explore.Log, progress func(*explore.Log)) error {
+func read(batches [][]byte, log *explore.Log, progress func(*explore.Log)) error {
 	for _, encoded := range batches {
 		if encoded == nil {
 			continue
 		}
-		var batch explore.Batch
-		if err := json.Unmarshal(encoded, &batch); err != nil {
+		batch, err := explore.DecodeBatch(encoded)
+		if err != nil {
 			return err
 		}
-		log.Add(&batch)
+		log.Add(batch)
 	}
 	progress(log)
 	return nil
