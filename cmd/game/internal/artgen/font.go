@@ -4,47 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/sameframe/sameframe/internal/glyph"
 )
-
-// glyphs is printable ASCII. Rows run from the top, and the eighth hangs below the line.
-func glyphs() map[rune]string {
-	const x = ". . "
-	return map[rune]string{
-		' ': "..", '!': "# # # # # . #", '"': "#.# #.#", '#': ".#.#. .#.#. ##### .#.#. ##### .#.#. .#.#.",
-		'$': "..#.. .#### #.#.. .###. ..#.# ####. ..#..", '%': "##..# ##..# ...#. ..#.. .#... #..## #..##",
-		'&': ".#... #.#.. #.#.. .#... #.#.# #..#. .##.#", '\'': "# #", '(': ".# #. #. #. #. #. .#", ')': "#. .# .# .# .# .# #.",
-		'*': ". #.# .#. #.#", '+': x + ".#. ### .#.", ',': x + x + ". .# .# #.", '-': x + ". ###", '.': x + x + x + "#",
-		'/': "..# ..# .#. .#. .#. #.. #..", ':': x + "# . . #", ';': x + ".# . . .# .# #.", '<': ". ..# .#. #.. .#. ..#",
-		'=': x + "### . ###", '>': ". #.. .#. ..# .#. #..", '?': "###. ...# ...# .##. .#.. . .#..",
-		'@': ".###. #...# #.### #.#.# #.### #.... .###.", '[': "## #. #. #. #. #. ##", '\\': "#.. #.. .#. .#. .#. ..# ..#",
-		']': "## .# .# .# .# .# ##", '^': ".#. #.#", '_': x + x + x + ". ####", '`': "#. .#",
-		'{': ".## .#. .#. #.. .#. .#. .##", '|': "# # # # # # # #", '}': "##. .#. .#. ..# .#. .#. ##.", '~': x + ".#.# #.#.",
-		'0': ".##. #..# #..# #..# #..# #..# .##.", '1': "..#. .##. ..#. ..#. ..#. ..#. .###", '2': ".##. #..# ...# ..#. .#.. #... ####",
-		'3': "###. ...# ...# .##. ...# ...# ###.", '4': "#..# #..# #..# #### ...# ...# ...#", '5': "#### #... ###. ...# ...# #..# .##.",
-		'6': ".##. #... #... ###. #..# #..# .##.", '7': "#### ...# ...# ..#. .#.. .#.. .#..", '8': ".##. #..# #..# .##. #..# #..# .##.",
-		'9': ".##. #..# #..# .### ...# ...# .##.",
-		'A': ".##. #..# #..# #### #..# #..# #..#", 'B': "###. #..# #..# ###. #..# #..# ###.", 'C': ".### #... #... #... #... #... .###",
-		'D': "###. #..# #..# #..# #..# #..# ###.", 'E': "#### #... #... ###. #... #... ####", 'F': "#### #... #... ###. #... #... #...",
-		'G': ".### #... #... #.## #..# #..# .###", 'H': "#..# #..# #..# #### #..# #..# #..#", 'I': "### .#. .#. .#. .#. .#. ###",
-		'J': "...# ...# ...# ...# ...# #..# .##.", 'K': "#..# #..# #.#. ##.. #.#. #..# #..#", 'L': "#... #... #... #... #... #... ####",
-		'M': "#...# ##.## #.#.# #.#.# #...# #...# #...#", 'N': "#...# ##..# ##..# #.#.# #..## #..## #...#",
-		'O': ".###. #...# #...# #...# #...# #...# .###.", 'P': "###. #..# #..# ###. #... #... #...",
-		'Q': ".###. #...# #...# #...# #.#.# #..#. .##.#", 'R': "###. #..# #..# ###. #.#. #..# #..#", 'S': ".### #... #... .##. ...# ...# ###.",
-		'T': "##### ..#.. ..#.. ..#.. ..#.. ..#.. ..#..", 'U': "#..# #..# #..# #..# #..# #..# .##.", 'V': "#...# #...# #...# #...# .#.#. .#.#. ..#..",
-		'W': "#...# #...# #...# #.#.# #.#.# ##.## #...#", 'X': "#...# #...# .#.#. ..#.. .#.#. #...# #...#",
-		'Y': "#...# #...# .#.#. ..#.. ..#.. ..#.. ..#..", 'Z': "#### ...# ..#. .#.. #... #... ####",
-		'a': x + ".##. ...# .### #..# .###", 'b': "# # ###. #..# #..# #..# ###.", 'c': x + ".## #.. #.. #.. .##",
-		'd': "...# ...# .### #..# #..# #..# .###", 'e': x + ".##. #..# #### #... .###", 'f': ".## .#. ### .#. .#. .#. .#.",
-		'g': x + ".### #..# #..# .### ...# .##.", 'h': "# # ###. #..# #..# #..# #..#", 'i': "# . # # # # #", 'j': ".# . .# .# .# .# .# #.",
-		'k': "# # #..# #.#. ##.. #.#. #..#", 'l': "# # # # # # .#", 'm': x + "####. #.#.# #.#.# #.#.# #.#.#", 'n': x + "###. #..# #..# #..# #..#",
-		'o': x + ".##. #..# #..# #..# .##.", 'p': x + "###. #..# #..# #..# ###. #", 'q': x + ".### #..# #..# #..# .### ...#",
-		'r': x + "#.# ##. # # #", 's': x + ".### #... .##. ...# ###.", 't': ". .#. ### .#. .#. .#. ..#", 'u': x + "#..# #..# #..# #..# .###",
-		'v': x + "#...# #...# .#.#. .#.#. ..#..", 'w': x + "#...# #...# #.#.# #.#.# .#.#.", 'x': x + "#..# #..# .##. #..# #..#",
-		'y': x + "#..# #..# #..# .### ...# .##.", 'z': x + "#### ...# .##. #... ####",
-	}
-}
-
-const glyphRows = 8
 
 // lettering is a way to draw the glyphs.
 type lettering struct {
@@ -60,7 +22,7 @@ type lettering struct {
 func (l lettering) draw(rows []string) canvas {
 	columns := len(slices.MaxFunc(rows, func(a, b string) int { return len(a) - len(b) }))
 	margin := l.radius + float64(len(l.outlines))
-	height := (glyphRows-1)*l.pitch + 2*margin
+	height := (glyph.Rows-1)*l.pitch + 2*margin
 	c := newCanvas(int(float64(columns-1)*l.pitch+2*margin+l.slant*height+0.5), int(height+0.5))
 	set := func(x, y int) bool { return y < len(rows) && x >= 0 && x < len(rows[y]) && rows[y][x] == '#' }
 	dot := func(x, y int) ball {
@@ -98,17 +60,13 @@ func (l lettering) files(name string, last rune) map[string][]byte {
 		W    int    `json:"w"`
 	}
 	const columns = 16
-	all, cell := glyphs(), l.draw([]string{"#####"}).Rect.Size()
-	if l.pitch == 1 {
-		// Join codes are read from this size, so a zero must not pass for an O.
-		all['0'] = ".##. #..# #.## ##.# #..# #..# .##."
-	}
+	all, cell := glyph.ASCII(), l.draw([]string{"#####"}).Rect.Size()
 	sheet := newCanvas(columns*cell.X, (int(last-' ')/columns+1)*cell.Y)
 	var chars []char
 	for i := range int(last-' ') + 1 {
-		glyph, x, y := l.draw(strings.Fields(all[' '+rune(i)])), i%columns*cell.X, i/columns*cell.Y
-		sheet.paste(glyph, x, y)
-		chars = append(chars, char{string(' ' + rune(i)), x, y, glyph.Rect.Dx()})
+		drawn, x, y := l.draw(strings.Fields(all[' '+rune(i)])), i%columns*cell.X, i/columns*cell.Y
+		sheet.paste(drawn, x, y)
+		chars = append(chars, char{string(' ' + rune(i)), x, y, drawn.Rect.Dx()})
 	}
 	return map[string][]byte{name + ".png": encodePNG(sheet), name + ".json": encodeJSON(struct {
 		Name        string `json:"name"`
@@ -120,8 +78,7 @@ func (l lettering) files(name string, last rune) map[string][]byte {
 
 func fontFiles() map[string][]byte {
 	gold := ramp{0xffffff, 0xfff8d0, 0xffe878, 0xffc840, 0xff9830, 0xf06028}
-	files := lettering{pitch: 1, radius: 0.5, tones: ramp{0xffffff}, outlines: []uint32{ink}, tracking: -1}.files("font-small", '~')
-	maps.Copy(files, lettering{pitch: 2, radius: 1.5, tones: gold, outlines: []uint32{ink}, tracking: -1}.files("font-medium", 'Z'))
+	files := lettering{pitch: 2, radius: 1.5, tones: gold, outlines: []uint32{ink}, tracking: -1}.files("font-medium", 'Z')
 	maps.Copy(files, lettering{pitch: 4, radius: 3.2, slant: 0.2, tones: gold, outlines: []uint32{0x8c1430, ink, ink}, tracking: -10}.files("font-large", 'Z'))
 	return files
 }

@@ -1,72 +1,10 @@
-// Package framedata measures a fighter's moves in ticks, for the overlay.
+// Package framedata measures frame advantage, for the overlay.
 package framedata
 
 import (
-	"slices"
-
-	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/sim"
 )
-
-// Phase is what a tick of a move is for.
-type Phase uint8
-
-// The phases. A clip with no hitbox is Harmless throughout.
-const (
-	Harmless Phase = iota
-	Startup
-	Active
-	Recovery
-)
-
-// Move is the clip that a fighter plays.
-type Move struct {
-	Name string
-	// Ticks has an entry for each tick of the clip, and Now is the one shown.
-	Ticks []Phase
-	Now   int
-}
-
-const tick = anim.Second / duel.Rate
-
-// Of measures an entity's clip.
-func Of(w *sim.World, e sim.Entity) Move {
-	line, err := anim.FindClip(w, anim.ClipOf(w, e))
-	if err != nil {
-		return Move{}
-	}
-	// An edited sheet may hold a frame for hours, and the overlay has room for seconds.
-	const longest = 10 * duel.Rate
-	m := Move{Name: line.Tag().Name, Ticks: make([]Phase, min(max(line.Cycle()/tick, 1), longest))}
-	m.Now = min(int(anim.TimeOf(w, e)/tick), len(m.Ticks)-1)
-	hit, _ := line.Sheet().Slice("hit")
-	for i := range m.Ticks {
-		if _, live := hit.KeyAt(line.FrameAt(anim.Time(i) * tick)); live {
-			m.Ticks[i] = Active
-		}
-	}
-	if first := slices.Index(m.Ticks, Active); first >= 0 {
-		for i, phase := range m.Ticks {
-			if i < first {
-				m.Ticks[i] = Startup
-			} else if phase != Active {
-				m.Ticks[i] = Recovery
-			}
-		}
-	}
-	return m
-}
-
-// Count returns how many ticks are in a phase.
-func (m Move) Count(phase Phase) (ticks int) {
-	for _, p := range m.Ticks {
-		if p == phase {
-			ticks++
-		}
-	}
-	return ticks
-}
 
 // Advantage measures how much sooner an attacker is free than the defender.
 type Advantage struct {

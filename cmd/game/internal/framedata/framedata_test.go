@@ -24,31 +24,6 @@ func closeIn(t *testing.T) (*duel.Duel, *sim.World) {
 	return d, w
 }
 
-func TestOfCountsTheSheetsTicks(t *testing.T) {
-	for _, tt := range []struct {
-		name                      string
-		button                    sim.Input
-		startup, active, recovery int
-	}{
-		{"light", duel.Light, 3, 3, 3 + 4},
-		{"heavy", duel.Heavy, 4 + 6, 4, 8 + 10},
-		{"idle", 0, 0, 0, 0},
-	} {
-		t.Run(tt.name, func(t *testing.T) {
-			d, w := closeIn(t)
-			w.Step(tt.button, 0)
-			w.Step(0, 0)
-
-			m := framedata.Of(w, d.Bout.Get(w).Fighters[0])
-
-			assert.Equal(t, tt.name, m.Name)
-			assert.Equal(t, 1, m.Now)
-			assert.Equal(t, []int{tt.startup, tt.active, tt.recovery},
-				[]int{m.Count(framedata.Startup), m.Count(framedata.Active), m.Count(framedata.Recovery)})
-		})
-	}
-}
-
 func TestAdvantageIsStunLessWhatIsLeftOfTheAttack(t *testing.T) {
 	const lightLeft = 3 + 7
 	for _, tt := range []struct {

@@ -14,99 +14,55 @@ import (
 // shortcut is a button that the duel never sees: it enters the fireball's motion.
 const shortcut = duel.Heavy << 1
 
-const stickDeadZone = 0.5
-
-func leftKeys() render.Keys {
-	return render.Keys{
-		ebiten.KeyA: duel.Left, ebiten.KeyD: duel.Right, ebiten.KeyW: duel.Up, ebiten.KeyS: duel.Down,
-		ebiten.KeyF: duel.Light, ebiten.KeyG: duel.Medium, ebiten.KeyH: duel.Heavy, ebiten.KeyT: shortcut,
-	}
-}
-
-func rightKeys() render.Keys {
-	return render.Keys{
-		ebiten.KeyArrowLeft: duel.Left, ebiten.KeyArrowRight: duel.Right, ebiten.KeyArrowUp: duel.Up, ebiten.KeyArrowDown: duel.Down,
-		ebiten.KeyJ: duel.Light, ebiten.KeyK: duel.Medium, ebiten.KeyL: duel.Heavy, ebiten.KeyI: shortcut,
-	}
-}
-
-// seat is one person's keys and gamepads.
-type seat struct {
-	keys []render.Keys
-	// pad is which gamepad is theirs, or everyPad.
-	pad int
-	// tapped keeps a press that may be over before the next tick.
-	held, tapped sim.Input
-	motion       []sim.Input
-}
-
-const everyPad = -1
-
-func soloSeat() *seat { return &seat{keys: []render.Keys{leftKeys(), rightKeys()}, pad: everyPad} }
-
-func twoSeats() []*seat {
-	return []*seat{{keys: []render.Keys{leftKeys()}}, {keys: []render.Keys{rightKeys()}, pad: 1}}
-}
-
-// poll is called once a frame.
-func (s *seat) poll() {
-	var held sim.Input
-	for _, keys := range s.keys {
-		held |= keys.Held()
-	}
-	for i, id := range ebiten.AppendGamepadIDs(nil) {
-		if s.pad == everyPad || s.pad == i {
-			held |= padHeld(id)
+func newControls(d *duel.Duel) *render.Controls {
+	// Each seat's keys are for left, right, up, down, light, medium, heavy and the shortcut.
+	seat := func(keys ...ebiten.Key) render.Bindings {
+		bindings := render.Bindings{
+			render.PadButton(ebiten.StandardGamepadButtonRightLeft):   duel.Light,
+			render.PadButton(ebiten.StandardGamepadButtonRightTop):    duel.Medium,
+			render.PadButton(ebiten.StandardGamepadButtonRightRight):  duel.Heavy,
+			render.PadButton(ebiten.StandardGamepadButtonRightBottom): shortcut,
 		}
+		for bit, key := range keys {
+			bindings[render.Key(key)] = 1 << bit
+		}
+		return bindings.WithPadDirections(duel.Left, duel.Right, duel.Up, duel.Down)
 	}
-	s.held, s.tapped = held, s.tapped|held&^s.held
+	return render.NewControls(slices.Concat(d.Game.Config().Buttons, []string{"fireball"}),
+		seat(ebiten.KeyA, ebiten.KeyD, ebiten.KeyW, ebiten.KeyS, ebiten.KeyF, ebiten.KeyG, ebiten.KeyH, ebiten.KeyT),
+		seat(ebiten.KeyLeft, ebiten.KeyRight, ebiten.KeyUp, ebiten.KeyDown, ebiten.KeyJ, ebiten.KeyK, ebiten.KeyL, ebiten.KeyI))
+}
+
+// seat is one person at the controls.
+type seat struct {
+	controls *render.Controls
+	index    int
+	// motion is what is left to enter of a fireball, and shortcutHeld keeps it to one for each press.
+	motion       []sim.Input
+	shortcutHeld bool
+}
+
+func (g *game) soloSeat() *seat { return &seat{controls: g.controls, index: render.AnySeat} }
+
+func (g *game) twoSeats() []*seat {
+	return []*seat{{controls: g.controls}, {controls: g.controls, index: 1}}
 }
 
 // take returns the input of the player in this seat for one tick.
 func (s *seat) take(d *duel.Duel, w *sim.World, player int) sim.Input {
-	if s.tapped&shortcut != 0 && len(s.motion) == 0 && w != nil {
+	in := s.controls.Input(s.index)
+	if in&shortcut != 0 && !s.shortcutHeld && len(s.motion) == 0 && w != nil {
 		b, forward := d.Bout.Get(w), duel.Right
 		if side := slices.Index(b.Players[:], int8(player)); side >= 0 && d.Fighters.Get(w, b.Fighters[side]).FacingLeft {
 			forward = duel.Left
 		}
 		s.motion = []sim.Input{duel.Down, duel.Down | forward, forward | duel.Light}
 	}
-	in := (s.held | s.tapped) &^ shortcut
-	s.tapped = 0
+	s.shortcutHeld = in&shortcut != 0
 	if len(s.motion) > 0 {
 		in, s.motion = s.motion[0], s.motion[1:]
 	}
-	return in
-}
-
-func padHeld(id ebiten.GamepadID) (held sim.Input) {
-	press := func(button sim.Input, down bool) {
-		if down {
-			held |= button
-		}
-	}
-	x, y := ebiten.GamepadAxisValue(id, 0), ebiten.GamepadAxisValue(id, 1)
-	if ebiten.IsStandardGamepadLayoutAvailable(id) {
-		x = ebiten.StandardGamepadAxisValue(id, ebiten.StandardGamepadAxisLeftStickHorizontal)
-		y = ebiten.StandardGamepadAxisValue(id, ebiten.StandardGamepadAxisLeftStickVertical)
-		for button, input := range map[ebiten.StandardGamepadButton]sim.Input{
-			ebiten.StandardGamepadButtonLeftLeft: duel.Left, ebiten.StandardGamepadButtonLeftRight: duel.Right,
-			ebiten.StandardGamepadButtonLeftTop: duel.Up, ebiten.StandardGamepadButtonLeftBottom: duel.Down,
-			ebiten.StandardGamepadButtonRightLeft: duel.Light, ebiten.StandardGamepadButtonRightTop: duel.Medium,
-			ebiten.StandardGamepadButtonRightRight: duel.Heavy, ebiten.StandardGamepadButtonRightBottom: shortcut,
-		} {
-			press(input, ebiten.IsStandardGamepadButtonPressed(id, button))
-		}
-	} else {
-		for button, input := range []sim.Input{duel.Light, duel.Medium, duel.Heavy, shortcut} {
-			press(input, ebiten.IsGamepadButtonPressed(id, ebiten.GamepadButton(button)))
-		}
-	}
-	press(duel.Left, x < -stickDeadZone)
-	press(duel.Right, x > stickDeadZone)
-	press(duel.Up, y < -stickDeadZone)
-	press(duel.Down, y > stickDeadZone)
-	return held
+	return in &^ shortcut
 }
 
 func padPressed(button ebiten.StandardGamepadButton) bool {

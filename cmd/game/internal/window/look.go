@@ -27,7 +27,7 @@ const impactFrames = 5
 type look struct {
 	loader *asset.Loader
 
-	small, medium, large            font
+	medium, large                   font
 	sky, clouds, stage, disc, panel render.Sprite
 	impacts, portraits              asset.Grid
 	// sheets holds the pictures of the duel's sheets, by name.
@@ -49,7 +49,7 @@ func loadLook(files fs.FS, warn func(string)) *look {
 	whole := func(name string) render.Sprite { return render.Whole(load.Image(name)) }
 	l := &look{
 		loader: load,
-		small:  sized("small"), medium: sized("medium"), large: sized("large"),
+		medium: sized("medium"), large: sized("large"),
 		sky: whole("sky.png"), clouds: whole("clouds.png"), stage: whole("stage.png"),
 		disc: centered(whole("disc.png")), panel: whole("panel.png"),
 		impacts:   asset.Grid{Image: load.Image("impact.png"), Columns: impactFrames, Rows: 2},

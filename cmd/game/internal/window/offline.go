@@ -20,11 +20,11 @@ type couch struct {
 
 func (g *game) newCouch() couch {
 	if g.command.Mode == launch.Local {
-		return couch{duel: g.duel, seats: twoSeats()}
+		return couch{duel: g.duel, seats: g.twoSeats()}
 	}
 	computer := g.duel.NewOpponent(1, rand.Uint64())
 	computer.Skill = g.command.Skill
-	return couch{g.duel, []*seat{soloSeat()}, computer}
+	return couch{g.duel, []*seat{g.soloSeat()}, computer}
 }
 
 func (c couch) input(w *sim.World, player int) sim.Input {
@@ -73,9 +73,6 @@ func (g *game) openOffline() (mode, error) {
 func (o *offline) source() render.Source { return o.match }
 
 func (o *offline) frame() {
-	for _, s := range o.seats {
-		s.poll()
-	}
 	if pressed(ebiten.KeyPeriod) {
 		o.stepping = true
 		o.match.StepForward()

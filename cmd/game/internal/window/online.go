@@ -78,7 +78,7 @@ func (g *game) openHost() (mode, error) {
 	}
 	invitation := fmt.Sprintf("game join %s %s", reachable(socket.Addr()), say.Quote(session.Code()))
 	g.print("Hosting on %v. The others run:\n  %s", socket.Addr(), invitation)
-	o := g.newOnline(session, soloSeat())
+	o := g.newOnline(session, g.soloSeat())
 	o.lobby = []string{"Waiting for players", "The others run this, which is also in the terminal:", invitation}
 	return o, nil
 }
@@ -110,7 +110,7 @@ func (g *game) openGuest(guest launch.Guest) (mode, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; give the address that the host printed, such as 192.168.1.20:7000", err)
 	}
-	enter, seats := netplay.Join, []*seat{soloSeat()}
+	enter, seats := netplay.Join, []*seat{g.soloSeat()}
 	if g.command.Mode == launch.Watch {
 		enter, seats = netplay.Watch, nil
 	}
@@ -180,9 +180,6 @@ func (o *online) event(e netplay.Event) {
 func (o *online) source() render.Source { return o.match }
 
 func (o *online) frame() {
-	for _, s := range o.seats {
-		s.poll()
-	}
 	if pressed(ebiten.KeyF3) && o.match.Err() == nil {
 		o.show(o.match.Session(), !o.predicted)
 		o.game.mention("Showing the %s world", o.view())
@@ -218,10 +215,8 @@ func (o *online) draw(p painter, w *sim.World) {
 		return
 	}
 	p.controlHint(len(o.seats))
-	if g := o.game; g.showNetwork && g.showBoxes {
-		p.network(session.Stats(), o.view(), 86)
-	} else if g.showNetwork {
-		p.network(session.Stats(), o.view(), 32)
+	if o.game.showNetwork {
+		o.drawNetwork(p)
 	}
 	switch {
 	case o.paused:

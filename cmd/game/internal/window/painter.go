@@ -62,7 +62,7 @@ func (p painter) outline(x, y, width, height float64, h hue) {
 }
 
 func (p painter) text(text string, x, y float64, align render.Align, h hue) {
-	p.Text(p.screen, p.look.small, text, x, y, align, h.tint(1))
+	p.Text(p.screen, render.BuiltinFont(), text, x, y, align, h.tint(1))
 }
 
 func (p painter) heading(text string, x, y float64, align render.Align) {
@@ -98,10 +98,8 @@ func (p painter) hint(row int, pairs ...string) {
 }
 
 func (p painter) width(text string) float64 {
-	if f, ready := p.look.small.Get(); ready {
-		return f.Width(text)
-	}
-	return 0
+	font, _ := render.BuiltinFont().Get()
+	return font.Width(text)
 }
 
 // wrap breaks text into lines no wider than width, at spaces where it can.

@@ -162,7 +162,8 @@ func (g *game) drawScene(p painter, w *sim.World) {
 		p.Grade(p.screen, p.look.knockout, float64(gradeTicks-b.Elapsed)/(gradeTicks/2))
 	}
 	if g.showBoxes {
-		p.boxes(w)
+		p.Boxes(p.screen, w, "hurt", green.faded(1))
+		p.Boxes(p.screen, w, "hit", red.faded(1))
 	}
 	p.Camera = render.Camera{}
 }
