@@ -1,9 +1,11 @@
 // Package render shows a match with Ebitengine. It reads a world and never
 // writes one, so floats, particles, sound and shaders are all safe here.
 //
-//   - Run a game in a window: [Runner], fed by [Local], [Online] or [Replay]; [Keys].
+//   - Run a game in a window: [Runner], fed by [Local], [Online] or [Replay].
+//   - Read keys and gamepads: [Controls], or just [Keys].
 //   - Draw a world: [New], [Renderer.Bind], [Renderer.World], [Renderer.Puppets].
 //   - Draw the rest: [Renderer.Sprite], [Renderer.NineSlice], [Renderer.Text], [Renderer.Fill].
+//   - See what the rules see: [Renderer.Boxes], [Renderer.FrameMeter], [Renderer.NetworkStats].
 //   - Change the look: [Style], [Camera], [Renderer.Layered], [Recolor], [Material].
 //   - Change the whole picture: [Renderer.Grade], [Renderer.MatchPalette], [Renderer.Post].
 //   - Answer the game's events: [On], [Effects], [Speaker].
