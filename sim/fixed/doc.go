@@ -10,7 +10,8 @@
 //
 // Results round to nearest, halves away from zero, so a fighter facing left
 // moves exactly as one facing right. Overflow, division by zero and the square
-// root of a negative number panic.
+// root of a negative number panic. To bring a value to rest, use [Num.Decay], [Ease]
+// or [Approach].
 //
 // Angles are in radians; see [Degrees], [SinCos], [Atan2] and [Vec].
 package fixed

@@ -23,7 +23,13 @@ func (w wide) sub(v wide) wide {
 
 func (w wide) round() Num {
 	// Just under a half for negative numbers sends their halves away from zero too.
-	lo, carry := bits.Add64(w.lo, uint64(Half)-w.hi>>63, 0)
+	return w.floorAfterAdding(uint64(Half) - w.hi>>63)
+}
+
+func (w wide) ceil() Num { return w.floorAfterAdding(uint64(One - 1)) }
+
+func (w wide) floorAfterAdding(bias uint64) Num {
+	lo, carry := bits.Add64(w.lo, bias, 0)
 	hi := w.hi + carry
 	if hi+1<<31 >= 1<<32 {
 		panic(overflow)
