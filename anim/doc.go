@@ -8,7 +8,7 @@
 //   - Give it to a game: [Install]. Look clips up once, with [Sheet.MustClip].
 //   - Play: [Play], [PlayOnce], [Seek], [SetSpeed], [Pause], [Freeze].
 //   - Ask: [FrameOf], [TimeOf], [Entered], [Finished]; [Watch] for events.
-//   - Hitboxes and attachments: [Place], [Boxes], [PointOf], [Attach].
+//   - Hitboxes and attachments: [Place], [Boxes], [SliceBoxes], [PointOf], [Attach].
 //   - Reload while running: [Replace].
 //
 // Frames count from 1, as in an artist's editor. Positions in a clip's

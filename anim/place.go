@@ -2,7 +2,6 @@ package anim
 
 import (
 	"fmt"
-	"iter"
 
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
@@ -131,37 +130,4 @@ func PointOf(w *sim.World, e sim.Entity, slice sim.Name) (fixed.Vec, bool) {
 		}
 	}
 	return fixed.Vec{}, false
-}
-
-// Box is an area of the world. It includes Min and excludes Max.
-type Box struct{ Min, Max fixed.Vec }
-
-// Overlaps reports whether two boxes share any area. Touching is not enough.
-func (b Box) Overlaps(other Box) bool {
-	return b.Min.X < other.Max.X && other.Min.X < b.Max.X && b.Min.Y < other.Max.Y && other.Min.Y < b.Max.Y
-}
-
-// Boxes yields the area in the world of each slice of that name that is live on
-// the entity's frame: its hitboxes, say.
-func Boxes(w *sim.World, e sim.Entity, slice sim.Name) iter.Seq[Box] {
-	return func(yield func(Box) bool) {
-		s, ok := libraryOf(w).stand(w, e, 0)
-		if !ok {
-			return
-		}
-		for _, same := range s.sheet.slices[slice] {
-			if key := keyAt(same.Keys, s.frame); key != nil && !yield(s.box(key.Bounds)) {
-				return
-			}
-		}
-	}
-}
-
-func (s *standing) box(r Rect) Box {
-	from := s.toWorld(fixed.Vec{X: fixed.Int(r.X), Y: fixed.Int(r.Y)})
-	to := s.toWorld(fixed.Vec{X: fixed.Int(r.X + r.W), Y: fixed.Int(r.Y + r.H)})
-	if s.FlipX {
-		from.X, to.X = to.X, from.X
-	}
-	return Box{from, to}
 }

@@ -140,3 +140,12 @@ func Freeze(w *sim.World, e sim.Entity, ticks int) bool {
 	}
 	return ok
 }
+
+// Unfreeze ends a [Freeze] with this tick, so that playback goes on from the next.
+func Unfreeze(w *sim.World, e sim.Entity) bool {
+	c, ok := write(w, e, "anim.Unfreeze")
+	if ok {
+		c.Thaw = min(c.Thaw, c.now)
+	}
+	return ok
+}

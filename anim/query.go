@@ -121,6 +121,15 @@ func Frozen(w *sim.World, e sim.Entity) bool {
 	return ok && c.Thaw > 0 && c.now <= c.Thaw
 }
 
+// FreezeOf returns how many more ticks a [Freeze] holds the entity, after this one.
+func FreezeOf(w *sim.World, e sim.Entity) int {
+	c, ok := read(w, e)
+	if !ok {
+		return 0
+	}
+	return int(max(0, c.Thaw-c.now))
+}
+
 // Shown is what an animated entity shows on this tick.
 type Shown struct {
 	Clip  Clip

@@ -22,7 +22,13 @@ type Sheet struct {
 	// timelines holds the whole sheet, then each tag.
 	timelines []Timeline
 	tags      map[sim.Name]*Timeline
-	slices    map[sim.Name][]*Slice
+	slices    map[sim.Name][]indexedSlice
+}
+
+// indexedSlice is a slice with its place in the sheet.
+type indexedSlice struct {
+	*Slice
+	index int
 }
 
 // NewSheet checks a definition and makes a sheet of a copy of it.
@@ -62,14 +68,14 @@ func (s *Sheet) index() error {
 		}
 		s.tags[id] = &s.timelines[i]
 	}
-	s.slices = make(map[sim.Name][]*Slice)
+	s.slices = make(map[sim.Name][]indexedSlice)
 	for i := range d.Slices {
 		slice := &d.Slices[i]
 		id := nameOf(slice.Name)
 		if same := s.slices[id]; len(same) > 0 && same[0].Name != slice.Name {
 			return fmt.Errorf("the names of slices %q and %q collide; rename one", same[0].Name, slice.Name)
 		}
-		s.slices[id] = append(s.slices[id], slice)
+		s.slices[id] = append(s.slices[id], indexedSlice{slice, i})
 	}
 	return nil
 }
@@ -137,7 +143,7 @@ func (s *Sheet) Slice(name string) (Slice, bool) {
 	if id == 0 {
 		return Slice{}, false
 	}
-	slice := *s.slices[id][0]
+	slice := *s.slices[id][0].Slice
 	slice.Keys = slices.Clone(slice.Keys)
 	return slice, true
 }
@@ -160,7 +166,7 @@ func (s *Sheet) needSlice(name string) (sim.Name, error) {
 	}
 	var names []string
 	for i := range s.spec.Slices {
-		if slice := &s.spec.Slices[i]; s.slices[nameOf(slice.Name)][0] == slice {
+		if slice := &s.spec.Slices[i]; s.slices[nameOf(slice.Name)][0].index == i {
 			names = append(names, slice.Name)
 		}
 	}
