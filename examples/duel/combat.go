@@ -2,6 +2,7 @@ package duel
 
 import (
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/fight"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/sim/fixed"
 )
@@ -58,15 +59,8 @@ func (d *Duel) findBlow(w *sim.World, attacker, defender fighter) blow {
 
 // contact returns the middle of where a hitbox of one entity overlaps a slice of another.
 func (d *Duel) contact(w *sim.World, attacker, target sim.Entity, slice sim.Name) (fixed.Vec, bool) {
-	for a := range anim.Boxes(w, attacker, d.art.hit) {
-		for b := range anim.Boxes(w, target, slice) {
-			if a.Overlaps(b) {
-				return fixed.Vec{
-					X: (max(a.Min.X, b.Min.X) + min(a.Max.X, b.Max.X)) / 2,
-					Y: (max(a.Min.Y, b.Min.Y) + min(a.Max.Y, b.Max.Y)) / 2,
-				}, true
-			}
-		}
+	for contact := range fight.Contacts(w, attacker, d.art.hit, target, slice) {
+		return contact.Area.Center(), true
 	}
 	return fixed.Vec{}, false
 }

@@ -63,7 +63,7 @@ func (d *Duel) walk(w *sim.World, f fighter) {
 	}
 	// On the ground, velocity is only ever pushback.
 	f.At.X += f.Velocity.X
-	f.Velocity.X -= fixed.Clamp(f.Velocity.X, -friction, friction)
+	f.Velocity.X = fixed.Approach(f.Velocity.X, 0, friction)
 }
 
 // separate pushes overlapping fighters apart, by half each unless a wall is in the way.

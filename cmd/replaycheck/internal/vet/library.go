@@ -223,7 +223,7 @@ func (s symbol) ours() bool { return within(s.Package, module) && s.Package != f
 func (s symbol) onlyReads() bool {
 	return s.starts("Get", "Has", "Find", "Must", "Is") || strings.HasSuffix(s.Name, "Of") ||
 		s.is("All", "Alive", "Len", "Tick", "Input", "Players", "Match", "Game", "Config", "Name", "Text", "Hash", "Rand", "Err",
-			"Boxes", "Entered", "Finished", "Frozen", "Playing", "Revision", "Sheets", "Parts", "Entity", "World")
+			"Boxes", "SliceBoxes", "Contacts", "Suspended", "Entered", "Finished", "Frozen", "Playing", "Revision", "Sheets", "Parts", "Entity", "World")
 }
 
 // contains reports whether a method belongs to a library's container, and gives back what was put in.
