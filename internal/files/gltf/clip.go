@@ -15,6 +15,12 @@ type Clip struct {
 	Tracks   []Track // by rising node
 }
 
+// Ticks is how long the clip plays at a tick rate: until its last key, rounded up, and at least one.
+func (c *Clip) Ticks(rate int) int64 {
+	tick := Second / int64(rate)
+	return max((c.Duration+tick-1)/tick, 1)
+}
+
 // Track is what a clip does to one node. A channel is nil for a part that keeps its rest value.
 type Track struct {
 	Node                         int

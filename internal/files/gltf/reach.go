@@ -38,6 +38,7 @@ func (f *File) checkReach(root jsondoc.Value) {
 			*e = extent{p.offset + cappedProduct(p.stretch, e.offset), cappedProduct(p.stretch, e.stretch)}
 		}
 		if max(own, e.offset, e.stretch) <= reachLimit {
+			r.Nodes[i].reach = *e
 			continue
 		}
 		for node, v := range root.Get("nodes").Items() {
@@ -47,6 +48,12 @@ func (f *File) checkReach(root jsondoc.Value) {
 		}
 		return
 	}
+}
+
+// Carries reports whether a point in the node's space stays within [MaxReach] in every pose.
+func (n *Node) Carries(point fixed.Vec3) bool {
+	inRange := func(v fixed.Num) bool { return -reachLimit <= v && v <= reachLimit }
+	return inRange(point.X) && inRange(point.Y) && inRange(point.Z) && inRange(n.reach.offset+cappedProduct(n.reach.stretch, point.Len()))
 }
 
 func cappedProduct(a, b fixed.Num) fixed.Num {

@@ -23,6 +23,8 @@ type Node struct {
 	Local      Local
 	Mesh, Skin int
 	InScene    bool // false for a node that the file's scene does not show
+
+	reach extent // from the model's space
 }
 
 // Local is a transform in the parts that clips key.
