@@ -18,7 +18,9 @@ const maxDatagrams = 2048
 // driver binds the protocol to the outside. All of a session's I/O is in this file.
 type driver struct {
 	transport Transport
-	clock     clock
+	// relay is the transport again, if it is one.
+	relay Relay
+	clock clock
 	// updatedAt is the transport's time in the latest Update.
 	updatedAt time.Duration
 	desyncDir string
@@ -43,6 +45,9 @@ func (s *Session) exchange(inputs []sim.Input) {
 		}
 		s.receive(s.port.Now-s.clock.age(d.At), d.From, d.Data)
 	}
+	if s.state != closed && s.relay != nil {
+		s.askRelay()
+	}
 	if s.state != closed {
 		s.update()
 	}
@@ -51,6 +56,26 @@ func (s *Session) exchange(inputs []sim.Input) {
 	}
 	if t, ok := s.transport.(interface{ Err() error }); ok && t.Err() != nil {
 		s.outcome = fmt.Errorf("%w; the last network error was: %w", s.outcome, t.Err())
+	}
+}
+
+func (s *Session) askRelay() {
+	connected, err := s.relay.Connected()
+	if err != nil && s.state == waiting && len(s.peers) == 0 {
+		s.close(err)
+		return
+	}
+	if s.relayStage != relayConnected {
+		s.connectedAt = s.port.Now
+	}
+	if connected {
+		s.relayStage = relayConnected
+	}
+	for _, p := range s.peers {
+		if path := s.relay.Path(p.Addr()); path != p.via {
+			p.via = path
+			s.pathChanges++
+		}
 	}
 }
 

@@ -207,9 +207,12 @@ func (f *follower) runGame() {
 }
 
 func (f *follower) dial() {
-	if f.timeout > 0 && f.port.Now > f.timeout {
-		f.close(fmt.Errorf("%w: no answer from %v in %v; check the address and the join code, and that the host's UDP port is open",
-			ErrTimeout, f.dialer.Host, f.timeout))
+	if f.timeout > 0 && f.port.Now-f.connectedAt > f.timeout {
+		advice := "check the address and the join code, and that the host's UDP port is open"
+		if f.relayStage != noRelay {
+			advice = "check that the host's game is running, and that both sessions have the room's code"
+		}
+		f.close(fmt.Errorf("%w: no answer from %v in %v; %s", ErrTimeout, f.dialer.Host, f.timeout, advice))
 		return
 	}
 	f.dialer.Update()

@@ -16,6 +16,7 @@ func (f *follower) lobby() *lobbyMessage {
 	m.Members[0].Interrupted = f.host.presence == interrupted
 	own := &m.Members[m.You]
 	own.Ready, own.Ping, own.Interrupted = f.ready && f.standing != watching, f.host.Ping, false
+	own.Relayed, own.Reason = f.host.via.Relayed, f.host.via.Reason
 	if f.hasNewChoices() {
 		own.Choices = f.choices
 	}

@@ -15,9 +15,10 @@ type sharedLobby struct {
 	// version rises with each change.
 	version   uint32
 	renewedAt time.Duration
-	// The host's own wishes and the silent players, as of that version.
-	wishSerial uint32
-	silent     wire.Players
+	// The host's own wishes, the silent players and the paths, as of that version.
+	wishSerial  uint32
+	silent      wire.Players
+	pathChanges uint32
 }
 
 func (h *host) lobby() *lobbyMessage {
@@ -27,6 +28,7 @@ func (h *host) lobby() *lobbyMessage {
 		if p.standing.admitted() {
 			entry := h.describe(p.players, &p.wishes)
 			entry.Ping, entry.Interrupted = p.Ping, p.presence == interrupted
+			entry.Relayed, entry.Reason = p.via.Relayed, p.via.Reason
 			m.Members = append(m.Members, entry)
 		}
 	}
@@ -53,8 +55,9 @@ func (h *host) lastChoices() [][]byte {
 func (h *host) shareLobby() {
 	shared, now := &h.shared, h.port.Now
 	betweenMatches := h.match == nil || h.match.finished || h.ready || h.status.Rematch != 0
-	if shared.wishSerial != h.wishSerial || shared.silent != h.status.Silent || betweenMatches && now-shared.renewedAt >= renewPingsEvery {
-		*shared = sharedLobby{shared.version + 1, now, h.wishSerial, h.status.Silent}
+	changed := shared.wishSerial != h.wishSerial || shared.silent != h.status.Silent || shared.pathChanges != h.pathChanges
+	if changed || betweenMatches && now-shared.renewedAt >= renewPingsEvery {
+		*shared = sharedLobby{shared.version + 1, now, h.wishSerial, h.status.Silent, h.pathChanges}
 	}
 	for _, p := range h.peers {
 		if p.standing.admitted() && p.lobbyVersion != shared.version && p.Undelivered(lobbyKind) == 0 {
@@ -114,6 +117,7 @@ func (h *host) vet(p *peer, players wire.Players, wanted *wishes) error {
 	err := checkDeclared(h.game, wanted.choices)
 	if err == nil && h.admits != nil {
 		asked := member{Name: wanted.name, Players: players, Ping: p.Ping, Choices: wanted.choices.orElse(h.lastChoices(), players)}
+		asked.Relayed, asked.Reason = p.via.Relayed, p.via.Reason
 		err = h.askAdmit(asked.public())
 	}
 	if err != nil {

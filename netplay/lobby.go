@@ -32,6 +32,8 @@ type Member struct {
 	Ping time.Duration
 	// Local marks this peer.
 	Host, Local, Interrupted bool
+	// Path is how it reaches the host, and so zero for the host.
+	Path Path
 }
 
 // Lobby returns a copy of what the host last said. A guest has no members until
@@ -159,6 +161,8 @@ type member struct {
 	Ready       bool          `msgpack:"ready"`
 	Ping        time.Duration `msgpack:"ping"`
 	Interrupted bool          `msgpack:"interrupted"`
+	Relayed     bool          `msgpack:"relayed,omitempty"`
+	Reason      string        `msgpack:"reason,omitempty"`
 }
 
 // wishMessage is a guest's readiness in one round, and its new choices if it has any.
@@ -173,6 +177,11 @@ type wishMessage struct {
 
 func (m member) public() Member {
 	public := Member{Name: m.Name, Players: slices.Collect(m.Players.All()), Ready: m.Ready, Ping: m.Ping, Interrupted: m.Interrupted}
+	public.Path.Relayed = m.Relayed
+	// It may be the host's text, so it is held to the rules of a name.
+	if checkName(m.Reason) == nil {
+		public.Path.Reason = m.Reason
+	}
 	for _, choice := range m.Choices {
 		public.Choices = append(public.Choices, append([]byte(nil), choice...))
 	}

@@ -49,6 +49,8 @@ type peer struct {
 	*conn.Conn
 	standing standing
 	presence presence
+	// via is what the transport last said of the way there.
+	via Path
 	// since is when its present exchange began: its request, a trace or its dismissal.
 	since time.Duration
 

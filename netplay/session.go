@@ -74,6 +74,9 @@ func open(g *sim.Game, t Transport, o *Options, players int, newRole func(*side,
 		return nil, err
 	}
 	s := &Session{driver: driver{transport: t, clock: clock{reading: t.Now()}, desyncDir: o.DesyncDir}, code: o.Code}
+	if relay, ok := t.(Relay); ok {
+		s.relay, s.relayStage = relay, relayConnecting
+	}
 	s.game = g
 	s.settings = settings{
 		period: time.Second / time.Duration(g.Config().Rate), timeout: cmp.Or(o.Timeout, defaultTimeout),

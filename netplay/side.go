@@ -30,6 +30,16 @@ const (
 	closed
 )
 
+// relayStage is how far a transport that is a [Relay] has come.
+type relayStage uint8
+
+const (
+	noRelay relayStage = iota
+	relayConnecting
+	// relayConnected has been let in once, whatever has happened since.
+	relayConnected
+)
+
 // role is what differs between hosting a match and following one.
 type role interface {
 	// route takes a datagram of the handshake, or returns the peer that one claims to be from.
@@ -70,7 +80,13 @@ type side struct {
 	// away is set during KeepAlive, when none of the game's code may run.
 	away bool
 
-	port conn.Port
+	port       conn.Port
+	relayStage relayStage
+	// connectedAt is when the transport became able to reach the host.
+	connectedAt time.Duration
+	// pathChanges counts the changes of the peers' paths.
+	pathChanges uint32
+
 	// peers is the host for a follower, and everyone else for the host.
 	peers []*peer
 	// incoming and outgoing are scratch.

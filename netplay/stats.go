@@ -54,6 +54,7 @@ type PeerStats struct {
 	Interrupted  bool
 	// UpdateRate is the peer's own. For the host, it is the lowest among the host and the other guests.
 	UpdateRate float64
+	Path       Path
 }
 
 // Stats returns the figures so far.
@@ -74,7 +75,7 @@ func (s *Session) Stats() Stats {
 		if !p.standing.admitted() {
 			continue
 		}
-		peer := PeerStats{slices.Collect(p.players.All()), p.Ping, p.Jitter, p.Loss(), p.presence == interrupted, perSecond(p.pace())}
+		peer := PeerStats{slices.Collect(p.players.All()), p.Ping, p.Jitter, p.Loss(), p.presence == interrupted, perSecond(p.pace()), p.via}
 		stats.Peers = append(stats.Peers, peer)
 		if p.standing != watching {
 			stats.Ping, stats.Jitter, stats.Loss = max(stats.Ping, peer.Ping), max(stats.Jitter, peer.Jitter), max(stats.Loss, peer.Loss)

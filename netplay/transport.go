@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -20,6 +21,32 @@ type Transport interface {
 	Receive() (Datagram, bool)
 	// Send keeps no reference to data. A datagram that cannot be sent counts as lost.
 	Send(to net.Addr, data []byte)
+}
+
+// Relay is a [Transport] that finds its peers through a server, as a room of package meet does.
+type Relay interface {
+	Transport
+	// Connected reports whether the server has let this peer in. A guest's timeout
+	// starts once it has. An error is final, and ends a session that has no peer yet.
+	Connected() (bool, error)
+	// Path tells how datagrams travel to an address. The session shows it in [Member] and [PeerStats].
+	Path(to net.Addr) Path
+}
+
+// Path is how packets travel between a guest and the host. Without a [Relay] it is always direct.
+type Path struct {
+	// Relayed says that they pass through a server.
+	Relayed bool
+	// Reason is why there is no direct path, for a player to read: one line of at most [MaxName] bytes.
+	Reason string
+}
+
+// String is "direct" or "relay".
+func (p Path) String() string {
+	if p.Relayed {
+		return "relay"
+	}
+	return "direct"
 }
 
 // Datagram is one packet from the network.
@@ -39,6 +66,9 @@ const (
 	errWindowsTooLong = syscall.Errno(10040)
 )
 
+// errNoUDP spares a page the imitation of a network that Go has there, on which nothing ever answers.
+var errNoUDP = errors.New("a browser has no UDP; play by a link, with package netplay/meet")
+
 // Socket is a [Transport] on a real network. It may serve one session after another.
 type Socket struct {
 	conn   net.PacketConn
@@ -56,6 +86,9 @@ type Socket struct {
 
 // Listen opens a UDP socket for a host. An address such as ":7000" serves both IPv4 and IPv6.
 func Listen(address string) (*Socket, error) {
+	if runtime.GOOS == "js" {
+		return nil, fmt.Errorf("cannot listen on %q: %w", address, errNoUDP)
+	}
 	conn, err := net.ListenPacket("udp", address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %q: %w", address, err)
@@ -66,6 +99,9 @@ func Listen(address string) (*Socket, error) {
 // Dial looks up a host, such as "example.com:7000" or "[::1]:7000", and opens a
 // UDP socket from which to reach it.
 func Dial(address string) (*Socket, net.Addr, error) {
+	if runtime.GOOS == "js" {
+		return nil, nil, fmt.Errorf("cannot join %q: %w", address, errNoUDP)
+	}
 	to, err := net.ResolveUDPAddr("udp", address)
 	if err == nil && to.Port == 0 {
 		err = errors.New("it needs the host's port")

@@ -12,8 +12,20 @@ import (
 // round trip is then twice the latency. It panics if c fails [Conditions.Check].
 func Degrade(t netplay.Transport, seed uint64, c Conditions) netplay.Transport {
 	c.mustBeValid()
-	return &degraded{inner: t, dice: newDice(seed), path: path{Conditions: c}}
+	d := &degraded{inner: t, dice: newDice(seed), path: path{Conditions: c}}
+	if relay, ok := t.(netplay.Relay); ok {
+		return degradedRelay{d, relay}
+	}
+	return d
 }
+
+type degradedRelay struct {
+	*degraded
+	relay netplay.Relay
+}
+
+func (t degradedRelay) Connected() (bool, error)      { return t.relay.Connected() }
+func (t degradedRelay) Path(to net.Addr) netplay.Path { return t.relay.Path(to) }
 
 // degraded delays only arrivals, so a goodbye still leaves before its sender exits.
 type degraded struct {

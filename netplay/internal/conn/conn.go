@@ -45,6 +45,9 @@ type Conn struct {
 // Established reports whether the other end has shown that it has the keys.
 func (c *Conn) Established() bool { return c.seen.Newest > 0 }
 
+// Addr is where its newest packet came from.
+func (c *Conn) Addr() net.Addr { return c.addr }
+
 // Silence is the time since the newest packet came.
 func (c *Conn) Silence() time.Duration { return c.port.Now - c.HeardAt }
 

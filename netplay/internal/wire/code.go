@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// alphabet is Crockford's base 32, which has no letter that reads as a digit.
-const alphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+// Alphabet is Crockford's base 32, which has no letter that reads as a digit.
+const Alphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 // codeLength characters of the alphabet are 80 bits.
 const codeLength = 16
@@ -20,7 +20,7 @@ func NewCode() string {
 		if i > 0 && i%4 == 0 {
 			code = append(code, '-')
 		}
-		code = append(code, alphabet[b%32])
+		code = append(code, Alphabet[b%32])
 	}
 	return string(code)
 }
@@ -45,7 +45,7 @@ func NewSecret(code string) (Secret, error) {
 		return nil, fmt.Errorf("the join code has %d characters; it needs at least %d", n, codeLength)
 	}
 	plain := strings.NewReplacer("-", "", " ", "", "O", "0", "I", "1", "L", "1").Replace(strings.ToUpper(code))
-	if len(plain) == codeLength && strings.Trim(plain, alphabet) == "" {
+	if len(plain) == codeLength && strings.Trim(plain, Alphabet) == "" {
 		code = plain
 	}
 	return Secret(code), nil
