@@ -6,8 +6,8 @@
 // loading screen reads [Loader.Progress].
 //
 // The kinds are images, [Sheet] (with .atlas files), [Sound], [Font],
-// [Palette], [LUT], [Particles], [Shader] and [Pack]. Every holder of a handle
-// shares its value, so treat values as read-only.
+// [Palette], [LUT], [Particles], [Shader], [Model] and [Pack]. Every holder of
+// a handle shares its value, so treat values as read-only.
 //
 // A simulation must never look at a handle, because when a file arrives differs
 // between machines. Sheets that the rules depend on are read before tick 0,

@@ -8,7 +8,7 @@ import (
 // The causes of failure that a game may want to tell apart, with [errors.Is].
 // A missing file is [io/fs.ErrNotExist].
 var (
-	// ErrUnsupported is a kind of file that is known but not read: a glTF model, 3D particles, WGSL.
+	// ErrUnsupported is a kind of file that is known but not read: WGSL, say.
 	ErrUnsupported = errors.New("not supported")
 	// ErrOutside is a path that leaves the asset root or its pack's folder.
 	ErrOutside = errors.New("outside the asset folder")

@@ -25,6 +25,10 @@ func (j *job) decodeImage() (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	return j.decodePicture(data)
+}
+
+func (j *job) decodePicture(data []byte) (image.Image, error) {
 	config, format, err := imagehead.Config(bytes.NewReader(data))
 	if err != nil {
 		return nil, err

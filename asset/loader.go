@@ -32,7 +32,10 @@ type Options struct {
 // An Option changes one request.
 type Option func(*request)
 
-type request struct{ key string }
+type request struct {
+	key   string
+	model modelRequest
+}
 
 // Key caches the asset under key rather than its path. A different file under
 // a taken key gets the first one's handle, and a warning.
@@ -129,6 +132,8 @@ func (l *Loader) loadByExtension(name string, options []Option) Asset {
 		return l.Palette(name, options...)
 	case ".cube":
 		return l.LUT(name, options...)
+	case ".gltf", ".glb":
+		return l.Model(name, options...)
 	case ".particles":
 		return l.Particles(name, options...)
 	case ".kage", ".wgsl", ".glsl", ".shader":
@@ -150,7 +155,7 @@ func (s *shared) report(message string) {
 func load[T any](l *Loader, kind, name string, options []Option, build func(*job) (T, error)) *Handle[T] {
 	if clean, err := resolve(name); err != nil {
 		build = func(*job) (none T, _ error) { return none, err }
-	} else if name = clean; isModel(name) {
+	} else if name = clean; isModel(name) && kind != modelKind {
 		build = func(*job) (none T, _ error) { return none, errModel }
 	}
 	var r request
@@ -182,10 +187,6 @@ func load[T any](l *Loader, kind, name string, options []Option, build func(*job
 	}
 	return h
 }
-
-var errModel = fmt.Errorf("glTF models are %w; sameframe draws only 2D", ErrUnsupported)
-
-func isModel(name string) bool { return extension(name) == ".gltf" || extension(name) == ".glb" }
 
 // fill runs build and settles h.
 func fill[T any](l *Loader, h *Handle[T], build func(*job) (T, error)) {

@@ -193,7 +193,7 @@ func TestOnlyAnAtlasWaitsForItsPicture(t *testing.T) {
 func TestAFailureNamesItsFileAndTheRestLoad(t *testing.T) {
 	l := files{
 		"good.png": blank(1, 1), "text.png": "hello", "cut.png": blank(9, 9)[:50], "s/a.atlas": atlasText,
-		"huge.png": claiming(16000, 16000), "wide.png": claiming(20000, 1), "ship.glb": "glTF", "song.ogg": "ID3",
+		"huge.png": claiming(16000, 16000), "wide.png": claiming(20000, 1), "song.ogg": "ID3",
 	}.loader()
 	tests := []struct {
 		path, want string
@@ -207,7 +207,6 @@ func TestAFailureNamesItsFileAndTheRestLoad(t *testing.T) {
 		{"s/a.atlas", `s/a.atlas:1:43: texture: this format needs the size of its image, "a.png"`, fs.ErrNotExist},
 		{"../up.png", `"../up.png" is outside the asset folder`, asset.ErrOutside},
 		{"https://example.com/a.png", "not an absolute one or a URL", asset.ErrOutside},
-		{"ship.glb", "ship.glb: glTF models are not supported", asset.ErrUnsupported},
 		{"song.ogg", "song.ogg: this sound format is not supported", asset.ErrUnsupported},
 		{"notes.txt", "notes.txt: this kind of file is not supported", asset.ErrUnsupported},
 		{"panic.png", "panic.png: panic while loading: disk on fire", nil},

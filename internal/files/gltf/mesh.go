@@ -40,9 +40,11 @@ type Primitive struct {
 // Target is a morph target: what to add to each vertex, times the target's weight.
 type Target struct{ Positions, Normals [][3]float32 }
 
+// MaxTargets is the most morph targets that a primitive has.
+const MaxTargets = 256
+
 const (
 	maxTriangles = 1 << 21
-	maxTargets   = 256
 	maxParts     = 1 << 16 // primitives, materials or images
 
 	modeTriangles = 4
@@ -148,7 +150,7 @@ func (r *shapeReader) readPrimitive(v jsondoc.Value) Primitive {
 	p.UVs = gather[[2]float32](s, attributes.Get("TEXCOORD_0"), "VEC2")
 	p.Colors = gather[[4]float32](s, attributes.Get("COLOR_0"), "VEC3", "VEC4")
 	p.Joints, p.Weights = s.influences(attributes)
-	within(v.Get("targets"), maxTargets, "morph targets")
+	within(v.Get("targets"), MaxTargets, "morph targets")
 	for _, target := range v.Get("targets").Items() {
 		p.Targets = append(p.Targets, Target{gather[[3]float32](s, target.Get("POSITION"), "VEC3"), gather[[3]float32](s, target.Get("NORMAL"), "VEC3")})
 	}
