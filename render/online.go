@@ -14,7 +14,7 @@ import (
 // While [Runner.Update] is not called, the runner calls [netplay.Session.KeepAlive]
 // from another goroutine. None of the game's code runs there.
 type OnlineMatch struct {
-	// OnEvent gets every event of the session, such as a player leaving or a guess being cancelled.
+	// OnEvent gets every event of the session, such as a player leaving.
 	OnEvent func(netplay.Event)
 
 	session   *netplay.Session
@@ -34,7 +34,7 @@ func Online(session *netplay.Session) *OnlineMatch {
 
 // Predicted is [Online] with the feel of classic rollback: it shows the present,
 // where remote inputs are guesses. An event still comes once, but as soon as it
-// is guessed, so it may not turn out to have happened.
+// is guessed, so it may not turn out to have happened: see [Runner.OnCancel].
 func Predicted(session *netplay.Session) *OnlineMatch {
 	m := Online(session)
 	m.predicted = true
@@ -75,10 +75,6 @@ func (m *OnlineMatch) advance(r *Runner) error {
 	}
 	events, err := m.session.Update(m.queueInputs(r.inputs(m.World(), make([]sim.Input, len(m.Players()))))...)
 	m.err = err
-	delivery := netplay.Confirmed
-	if m.predicted {
-		delivery = netplay.Announced
-	}
 	for _, e := range events {
 		if m.OnEvent != nil {
 			m.OnEvent(e)
@@ -88,8 +84,18 @@ func (m *OnlineMatch) advance(r *Runner) error {
 			m.taps = nil
 			r.jump(m.World())
 			r.tick = e.Tick
-		case delivery:
-			r.emit(e.Emission)
+		case netplay.Announced:
+			if m.predicted {
+				r.emitGuess(e.ID, e.Emission)
+			}
+		case netplay.Confirmed:
+			if m.predicted {
+				r.settleGuess(e.ID, true)
+			} else {
+				r.emit(e.Emission)
+			}
+		case netplay.Cancelled:
+			r.settleGuess(e.ID, false)
 		}
 	}
 	if w := m.World(); w != nil {

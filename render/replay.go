@@ -114,6 +114,7 @@ func (m *ReplayMatch) seek(r *Runner) error {
 	}
 	err := m.player.Seek(m.target)
 	m.stuck, m.owed = !played(err), 0
+	r.rewind(m.World().Tick())
 	r.jump(m.World())
 	return err
 }

@@ -50,6 +50,10 @@ type Runner struct {
 	// OnEvent gets each event of each tick shown, exactly once. A tick's events come type
 	// by type, as the game declared them, and then as emitted. [On] is the typed form.
 	OnEvent func(sim.Emission)
+	// OnCancel gets the ID, from [OnWithID], of each event that was shown and is taken
+	// back: a guess of [Predicted] that proved wrong or was left open, or an event that
+	// a [Replay] has gone back past. The other sources take nothing back.
+	OnCancel func(EventID)
 	// OnTick is called once for each tick by which the world shown has advanced,
 	// after its events. Where an online match makes several at once, w is at the last.
 	OnTick func(w *sim.World)
@@ -62,21 +66,12 @@ type Runner struct {
 	// OnDraw draws a frame. w is nil while there is no world.
 	OnDraw func(screen *ebiten.Image, w *sim.World)
 
-	handlers []func(sim.Emission)
-	clock    pace.Clock
-	keeper   *keeper
+	events eventLog
+	clock  pace.Clock
+	keeper *keeper
 	// shown and tick are the source and tick that the game last heard of.
 	shown Source
 	tick  sim.Tick
-}
-
-// On has a runner call handle for each event of one type, as for [Runner.OnEvent].
-func On[T any](r *Runner, event *sim.Event[T], handle func(T)) {
-	r.handlers = append(r.handlers, func(m sim.Emission) {
-		if value, ok := event.From(m); ok {
-			handle(value)
-		}
-	})
 }
 
 // Run opens the window, and returns when it closes. It then closes the source.
@@ -134,6 +129,7 @@ func (r *Runner) Step() error {
 	}
 	if source != r.shown {
 		r.shown = source
+		r.leaveSource()
 		r.jump(source.World())
 	}
 	err := source.advance(r)
@@ -188,19 +184,14 @@ func (r *Runner) jump(w *sim.World) {
 	}
 }
 
-func (r *Runner) emit(m sim.Emission) {
-	if r.OnEvent != nil {
-		r.OnEvent(m)
-	}
-	for _, handle := range r.handlers {
-		handle(m)
-	}
-}
-
 // stepped tells the game of the tick that w has just made.
 func (r *Runner) stepped(w *sim.World) {
+	_, rewinds := r.shown.(*ReplayMatch)
 	(*core.World)(w).EachEvent(func(kind int, data []byte) {
-		r.emit(sim.Emission(core.NewEmission((*core.Game)(w.Game()), kind, data)))
+		id := r.emit(sim.Emission(core.NewEmission((*core.Game)(w.Game()), kind, data)))
+		if rewinds && r.OnCancel != nil {
+			r.events.replayed = append(r.events.replayed, replayedEvent{id, w.Tick()})
+		}
 	})
 	r.tick = w.Tick() - 1
 	r.reach(w)

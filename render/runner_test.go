@@ -75,6 +75,7 @@ func newCharge(players int) charge {
 // viewer is a runner that notes what it is told.
 type viewer struct {
 	render.Runner
+	charge        charge
 	events, jumps []sim.Tick
 	ticks, blasts int
 	errs          []error
@@ -83,7 +84,7 @@ type viewer struct {
 func (c charge) view(t *testing.T, source render.Source) *viewer {
 	r, _ := newRenderer()
 	require.NoError(t, r.Bind(c.sheet, picture(chargeFrames)))
-	v := &viewer{}
+	v := &viewer{charge: c}
 	v.Runner = render.Runner{
 		Source:  source,
 		OnDraw:  func(screen *ebiten.Image, w *sim.World) { r.World(screen, w, nil) },
