@@ -8,9 +8,9 @@ import (
 	"github.com/sameframe/sameframe/internal/say"
 )
 
-// Particles loads a 2D .particles file. It is ready without waiting for its
+// Particles loads a .particles file, 2D or 3D. It is ready without waiting for its
 // picture or its children. A child that leads back to an effect above it is
-// left out, with a warning that shows the cycle.
+// left out, with a warning that shows the cycle. So is one of the other dimension.
 func (l *Loader) Particles(name string, options ...Option) *Handle[*Particles] {
 	return load(l, "particles", name, options, func(j *job) (*Particles, error) {
 		tree := &effectTree{handles: map[string]*Handle[*Particles]{}, visited: map[string]bool{}}
@@ -28,6 +28,7 @@ func (l *Loader) Particles(name string, options ...Option) *Handle[*Particles] {
 type effectTree struct {
 	handles map[string]*Handle[*Particles]
 	visited map[string]bool
+	threeD  bool // the root's dimension
 }
 
 // build makes the effect at the end of trail, which is the way down from the root.
@@ -45,6 +46,12 @@ func (t *effectTree) build(j *job, trail []string) (*Particles, error) {
 	}
 	effect := *file.effect
 	effect.Children = nil
+	if len(trail) == 1 {
+		t.threeD = effect.ThreeD
+	} else if effect.ThreeD != t.threeD {
+		j.warn("is left out of %q, because one is 2D and the other 3D; give both the same kind", trail[len(trail)-2])
+		return &effect, nil
+	}
 	if effect.atlasPath != "" {
 		effect.Atlas = j.loader.Sheet(effect.atlasPath)
 		j.follows = append(j.follows, effect.Atlas)

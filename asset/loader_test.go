@@ -225,19 +225,16 @@ func TestAFailureNamesItsFileAndTheRestLoad(t *testing.T) {
 	ready(t, l.Image("good.png"))
 }
 
-func TestEvery2DSampleLoads(t *testing.T) {
+func TestEverySampleEffectLoads(t *testing.T) {
 	const dir = "../../shared/samples/assets"
 	if _, err := os.Stat(dir); err != nil {
 		t.Skip("the third-party samples are not here")
 	}
 	l := asset.NewLoader(os.DirFS(dir), asset.Options{})
 
-	for _, name := range []string{"fire", "fire-old-kind", "smoke"} {
+	for _, name := range []string{"fire", "fire-old-kind", "smoke", "dust", "geyser", "geyser-old-kind"} {
 		h := l.Particles(name + ".particles")
 		assert.Positive(t, ready(t, h).Emission.Rate)
 		assert.Empty(t, h.Warnings())
-	}
-	for _, name := range []string{"dust", "geyser", "geyser-old-kind"} {
-		assert.ErrorIs(t, failure(t, l.Particles(name+".particles")), asset.ErrUnsupported)
 	}
 }

@@ -3,6 +3,7 @@ package asset
 import (
 	"iter"
 	"strconv"
+	"strings"
 
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
 )
@@ -44,4 +45,34 @@ func looseItems(v jsondoc.Value) iter.Seq2[int, jsondoc.Value] {
 		v = jsondoc.Value{}
 	}
 	return v.Items()
+}
+
+// warnedItems is looseItems with a warning for what is not a list.
+func warnedItems(v jsondoc.Value, want string) iter.Seq2[int, jsondoc.Value] {
+	if v.Exists() && v.Kind() != jsondoc.List {
+		v.Warn("want %s, found %s; ignored", want, v)
+	}
+	return looseItems(v)
+}
+
+// looseObject returns an object that should have only the known members. Anything else warns, and reads as absent.
+func looseObject(v jsondoc.Value, known ...string) jsondoc.Value {
+	if v.Kind() == jsondoc.Object {
+		warnUnknown(v, known...)
+		return v
+	}
+	if v.Exists() {
+		v.Warn("want an object {%s}, found %s; using the defaults", strings.Join(known, ", "), v)
+	}
+	return jsondoc.Value{}
+}
+
+// warnUnknown warns of each member that is not among known, if v is an object.
+func warnUnknown(v jsondoc.Value, known ...string) {
+	if v.Kind() != jsondoc.Object {
+		return
+	}
+	for _, unknown := range v.Unknown(known...) {
+		unknown.Warn("unknown member, ignored; want one of %s", strings.Join(known, ", "))
+	}
 }

@@ -16,11 +16,15 @@ const (
 	MaxParticles = 1 << 20
 )
 
-// Particles is a 2D particle effect: the document that its emitters share, with
-// every default filled in. Units are pixels, seconds and radians, with +y down.
+// Particles is a particle effect: the document that its emitters share, with every
+// default filled in. Times are seconds, and angles radians. Lengths are pixels
+// with +y down, or in 3D the world's units with +y up.
 //
 // One made in code has no defaults: it needs at least Max, Life, Size and Emission.
 type Particles struct {
+	// ThreeD is set for the kind particles-3d.
+	ThreeD bool
+
 	// At most one of Texture and Atlas is set. They may still be loading.
 	Texture *Handle[image.Image]
 	Atlas   *Handle[*Sheet]
@@ -36,10 +40,12 @@ type Particles struct {
 	Emission   Emission
 	Shape      Shape
 
-	Direction               float64 // 0 is right
+	Direction               float64 // in 2D; 0 is right
+	Heading                 Vec3    // the direction in 3D, of length 1; zero is up
 	Spread                  float64 // the full width of the fan
 	Life, Speed, Size, Spin Range
 	Gravity                 Vec2
+	GravityZ                float64 // in 3D
 	Damping                 float64 // the share of speed lost in a second
 
 	ColorOverLife []ColorStop // sorted; white if empty
@@ -79,21 +85,25 @@ type Emission struct {
 // ShapeKind is the form of a birthplace.
 type ShapeKind string
 
-// The shapes.
+// The shapes. A point serves both dimensions; the last three are for 3D.
 const (
 	ShapePoint  ShapeKind = "point"
 	ShapeCircle ShapeKind = "circle"
 	ShapeRect   ShapeKind = "rect"
 	ShapeLine   ShapeKind = "line"
+	ShapeSphere ShapeKind = "sphere"
+	ShapeBox    ShapeKind = "box"
+	ShapeCone   ShapeKind = "cone"
 )
 
 // Shape is where particles are born, centred on the emitter.
 type Shape struct {
 	Kind          ShapeKind
-	Radius        float64 // of a circle
-	Edge          bool    // on the circle, not inside it
-	Width, Height float64 // of a rect
-	Length, Angle float64 // of a line
+	Radius        float64 // of a circle, a sphere or a cone's disc
+	Edge          bool    // on the circle or sphere, not inside it
+	Width, Height float64 // of a rect or a box
+	Length, Angle float64 // of a line. A cone's particles leave at Angle from its axis
+	Depth         float64 // of a box
 }
 
 // ColorStop is a particle's colour at the fraction T of its life.
@@ -105,7 +115,7 @@ type ColorStop struct {
 // SizeStop multiplies a particle's size at the fraction T of its life.
 type SizeStop struct{ T, Scale float64 }
 
-// Collision says what a particle does on meeting one of the game's rectangles.
+// Collision says what a particle does on meeting one of the game's solids.
 type Collision struct {
 	Die              bool    // else it bounces
 	Bounce, Friction float64 // 0 to 1

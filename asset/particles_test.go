@@ -3,7 +3,12 @@ package asset_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 
@@ -25,7 +30,7 @@ func TestParticleFields(t *testing.T) {
 	}{
 		{"defaults", ``, func(*asset.Particles) {}, 0},
 		{"wrong types take defaults", `"max": "9", "worldSpace": 0, "emission": 1, "gravity": [], "colorOverLife": {}, "sizeOverLife": [],
-			"texture": " ", "blend": "screen", "trail": null, "children": null`, func(*asset.Particles) {}, 3},
+			"texture": " ", "blend": "screen", "trail": null, "children": null`, func(*asset.Particles) {}, 6},
 		{"rounded and raised", `"max": 0.2, "spread": -1, "damping": -1, "emission": {"rate": 2.5, "burst": 3, "duration": -1, "loop": false}`,
 			func(p *asset.Particles) { p.Max, p.Spread, p.Emission = 1, 0, asset.Emission{Rate: 2.5, Burst: 3} }, 0},
 		{"ranges", `"life": 2, "speed": [5, -5]`, func(p *asset.Particles) {
@@ -79,8 +84,10 @@ func TestParticleFields(t *testing.T) {
 
 func TestParticlesRefuse(t *testing.T) {
 	for members, want := range map[string]string{
-		`"format": 2`:                               "format 2 is newer",
-		`"kind": "particles3d"`:                     "3D particles are not supported",
+		`"format": 2`: "format 2 is newer",
+		`"kind": "particles3d", "shape": {"kind": "rect"}`: `"rect" is a 2D shape`,
+		`"kind": "particles3d", "shape": {"kind": "star"}`: "want point, sphere, box or cone",
+		`"kind": "particles3d", "direction": {"y": 0}`:     "direction: has no length",
 		`"kind": "atlas"`:                           `kind: want "particles-2d"`,
 		`"emission": {"burst": -1}`:                 "emission.burst: want 0 or more",
 		`"shape": {"kind": "cone"}`:                 `"cone" is a 3D shape`,
@@ -228,4 +235,104 @@ func TestAnEffectMadeInCodeNeedsNoCurves(t *testing.T) {
 
 	assert.Equal(t, asset.Color{R: 1, G: 1, B: 1, A: 1}, effect.ColorAt(0.5))
 	assert.Equal(t, 1.0, effect.ScaleAt(0.5))
+}
+
+func TestA3DEffect(t *testing.T) {
+	const kind = `"kind": "particles-3d"`
+	plain := ready(t, effect(kind))
+	assert.True(t, plain.ThreeD)
+	assert.Equal(t, []any{asset.Vec3{Y: 1}, asset.Range{Low: 1, High: 2}, asset.Range{Low: 0.1, High: 0.25}}, []any{plain.Heading, plain.Speed, plain.Size})
+
+	p := ready(t, effect(kind+`, "direction": {"x": 0.75}, "gravity": {"x": 1, "y": 2, "z": 3}`))
+	assert.Equal(t, []any{asset.Vec3{X: 0.6, Y: 0.8}, asset.Vec2{X: 1, Y: 2}, 3.0}, []any{p.Heading, p.Gravity, p.GravityZ})
+	assert.Equal(t, asset.Vec3{Z: -1}, ready(t, effect(kind+`, "direction": {"y": 0, "z": -1e300}`)).Heading)
+
+	for shape, want := range map[string]asset.Shape{
+		`"kind": "sphere", "radius": 2, "edge": true`: {Kind: asset.ShapeSphere, Radius: 2, Edge: true},
+		`"kind": "box", "size": [1, -2, 3]`:           {Kind: asset.ShapeBox, Width: 1, Depth: 3},
+		`"kind": "cone", "radius": 2, "angle": 0.5`:   {Kind: asset.ShapeCone, Radius: 2, Angle: 0.5},
+	} {
+		assert.Equal(t, want, ready(t, effect(kind+`, "shape": {`+shape+`}`)).Shape)
+	}
+}
+
+func TestAChildOfTheOtherDimensionWarns(t *testing.T) {
+	l := files{"a": parent("b"), "b": `{"kind": "particles-3d"}`}.loader()
+	l.Particles("a")
+
+	require.NoError(t, l.Wait(t.Context()))
+
+	assert.Equal(t, []string{`b: is left out of "a", because one is 2D and the other 3D; give both the same kind`}, l.Warnings())
+}
+
+func TestAWarningHasItsPlace(t *testing.T) {
+	h := effect("\n\"gravity\": [0, 300],\n\"emission\": {\"rat\": 9}")
+	ready(t, h)
+
+	assert.ElementsMatch(t, []string{
+		"fx/a.particles:2:12: gravity: want an object {x, y}, found a list; using the defaults",
+		"fx/a.particles:3:21: emission.rat: unknown member, ignored; want one of rate, burst, duration, loop",
+	}, h.Warnings())
+}
+
+// eachSpoiling changes one place of a JSON tree at a time: to each other type, or by adding a key.
+func eachSpoiling(path string, value any, set func(any), try func(path string)) {
+	for _, wrong := range []any{"text", 0.5, true, []any{1.0, 2.0, 3.0, 4.0}, map[string]any{"odd": 1.0}} {
+		if path != "" && reflect.TypeOf(wrong) != reflect.TypeOf(value) {
+			set(wrong)
+			try(path)
+		}
+	}
+	set(value)
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			eachSpoiling(fmt.Sprintf("%s[%d]", path, i), item, func(v any) { value[i] = v }, try)
+		}
+	case map[string]any:
+		for _, key := range slices.Collect(maps.Keys(value)) {
+			eachSpoiling(strings.TrimPrefix(path+"."+key, "."), value[key], func(v any) { value[key] = v }, try)
+		}
+		value["misspelt"] = 1
+		try(strings.TrimPrefix(path+".misspelt", "."))
+		delete(value, "misspelt")
+	}
+}
+
+func TestNoWrongShapeOrUnknownKeyIsSilent(t *testing.T) {
+	const common = `"format": 1, "texture": "a.png", "atlas": "", "anim": "a", "frame": 0, "max": 9, "blend": "alpha",
+		"emission": {"rate": 1, "burst": 1, "duration": 1, "loop": true}, "spread": 1, "damping": 0, "worldSpace": true,
+		"life": [1, 2], "speed": [1, 2], "size": [1, 2], "spin": [1, 2], "sizeOverLife": [{"t": 0, "scale": 1}],
+		"colorOverLife": [{"t": 0, "color": "red", "alpha": 1}, {"color": {"r": 1, "g": 1, "b": 1, "a": 1}}],
+		"collision": {"mode": "die", "bounce": 1, "friction": 1}, "trail": {"length": 1, "width": 1, "fade": true},
+		"bounds": {"center": {"x": 1, "y": 1, "z": 1}, "size": {"x": 1, "y": 1, "z": 1}}, "children": [{"src": "b", "on": "birth", "count": 1}],`
+	const flat = `"kind": "particles-2d", "direction": 1, "gravity": {"x": 1, "y": 1}, `
+	const deep = `"kind": "particles-3d", "direction": {"x": 1, "y": 1, "z": 1}, "gravity": {"x": 1, "y": 1, "z": 1}, `
+	for _, members := range []string{
+		common + flat + `"shape": {"kind": "point"}`,
+		flat + `"shape": {"kind": "circle", "radius": 1, "edge": true}`,
+		flat + `"shape": {"kind": "rect", "width": 1, "height": 1}`,
+		flat + `"shape": {"kind": "line", "length": 1, "angle": 1}`,
+		deep + `"shape": {"kind": "sphere", "radius": 1, "edge": true}`,
+		deep + `"shape": {"kind": "box", "size": [1, 1, 1]}`,
+		deep + `"shape": {"kind": "cone", "radius": 1, "angle": 1}`,
+	} {
+		var root any
+		require.NoError(t, json.Unmarshal([]byte("{"+members+"}"), &root))
+		messages := func() string {
+			text, _ := json.Marshal(root)
+			h := effect(string(text[1 : len(text)-1]))
+			<-h.Done()
+			return fmt.Sprint(h.Warnings(), h.Err())
+		}
+		require.Equal(t, "[] <nil>", messages())
+		eachSpoiling("", root, func(any) {}, func(path string) {
+			// A range may be one number, and a frame a name.
+			other := root.(map[string]any)[path]
+			if other == 0.5 && slices.Contains([]string{"life", "speed", "size", "spin"}, path) || other == "text" && path == "frame" {
+				return
+			}
+			assert.Regexp(t, `a\.particles:1:\d+: `+regexp.QuoteMeta(path), messages())
+		})
+	}
 }

@@ -17,27 +17,26 @@ const maxListed = 4096
 
 // readParticles reads a .particles file that lies in the folder dir.
 func readParticles(root jsondoc.Value, dir string) *Particles {
-	checkParticlesKind(root.Need(jsondoc.Object))
-	gravity := root.Get("gravity")
 	p := &Particles{
+		ThreeD:        readParticlesKind(root.Need(jsondoc.Object)),
 		Frame:         -1,
 		Max:           readCount(root.Get("max"), 100, 1),
 		Additive:      root.Get("blend").Keyword() == "additive",
 		WorldSpace:    looseBool(root.Get("worldSpace"), true),
 		Emission:      readEmission(root.Get("emission")),
-		Shape:         readShape(root.Get("shape")),
-		Direction:     looseFloat(root.Get("direction"), -math.Pi/2),
 		Spread:        max(looseFloat(root.Get("spread"), 2*math.Pi), 0),
 		Life:          readRange(root.Get("life"), Range{0.6, 1.2}),
-		Speed:         readRange(root.Get("speed"), Range{40, 90}),
-		Size:          readRange(root.Get("size"), Range{4, 8}),
 		Spin:          readRange(root.Get("spin"), Range{}),
-		Gravity:       Vec2{looseFloat(member(gravity, "x"), 0), looseFloat(member(gravity, "y"), 0)},
 		Damping:       max(looseFloat(root.Get("damping"), 0), 0),
 		ColorOverLife: readColorCurve(root.Get("colorOverLife")),
 		SizeOverLife:  readSizeCurve(root.Get("sizeOverLife")),
 		Children:      readChildren(root.Get("children"), dir),
 		Extra:         readExtra(root),
+	}
+	if p.ThreeD {
+		p.read3D(root)
+	} else {
+		p.read2D(root)
 	}
 	if p.Life.Low <= 0 {
 		root.Get("life").Fail("a particle must live longer than 0 seconds, not %v", p.Life.Low)
@@ -49,25 +48,58 @@ func readParticles(root jsondoc.Value, dir string) *Particles {
 	p.readCollision(root.Get("collision"))
 	p.readTrail(root.Get("trail"))
 	if bounds := root.Get("bounds"); bounds.Exists() {
-		size := readVec3(bounds.Get("size"))
-		p.Bounds = &Bounds{Center: readVec3(bounds.Get("center")), Size: Vec3{math.Abs(size.X), math.Abs(size.Y), math.Abs(size.Z)}}
+		warnUnknown(bounds, "center", "size")
+		size := readVec3(bounds.Get("size"), Vec3{})
+		p.Bounds = &Bounds{Center: readVec3(bounds.Get("center"), Vec3{}), Size: Vec3{math.Abs(size.X), math.Abs(size.Y), math.Abs(size.Z)}}
 	}
 	return p
 }
 
-func checkParticlesKind(root jsondoc.Value) {
+func readParticlesKind(root jsondoc.Value) (threeD bool) {
 	if format := root.Get("format"); looseFloat(format, 1) > 1 {
 		format.Fail("format %s is newer than this program reads; save it as format 1", format)
 	}
 	switch kind := root.Get("kind"); kind.Keyword() {
 	case "particles-2d", "particles2d":
 	case "particles-3d", "particles3d":
-		kind.Fail("3D particles are %w; sameframe draws only particles-2d", ErrUnsupported)
+		return true
 	default:
 		if kind.Exists() {
-			kind.Want(`"particles-2d"`)
+			kind.Want(`"particles-2d" or "particles-3d"`)
 		}
 	}
+	return false
+}
+
+func (p *Particles) read2D(root jsondoc.Value) {
+	gravity := looseObject(root.Get("gravity"), "x", "y")
+	p.Gravity = Vec2{looseFloat(gravity.Get("x"), 0), looseFloat(gravity.Get("y"), 0)}
+	p.Direction = looseFloat(root.Get("direction"), -math.Pi/2)
+	p.Speed = readRange(root.Get("speed"), Range{40, 90})
+	p.Size = readRange(root.Get("size"), Range{4, 8})
+	p.Shape = readShape2D(root.Get("shape"))
+}
+
+func (p *Particles) read3D(root jsondoc.Value) {
+	gravity := readVec3(root.Get("gravity"), Vec3{})
+	p.Gravity, p.GravityZ = Vec2{gravity.X, gravity.Y}, gravity.Z
+	p.Heading = readHeading(root.Get("direction"))
+	p.Speed = readRange(root.Get("speed"), Range{1, 2})
+	p.Size = readRange(root.Get("size"), Range{0.1, 0.25})
+	p.Shape = readShape3D(root.Get("shape"))
+}
+
+func readHeading(v jsondoc.Value) Vec3 {
+	d := readVec3(v, Vec3{Y: 1})
+	longest := max(math.Abs(d.X), math.Abs(d.Y), math.Abs(d.Z))
+	if longest == 0 {
+		v.Fail("has no length; give x, y or z a value other than 0")
+		return d
+	}
+	// Dividing first keeps the squares from overflowing.
+	x, y, z := d.X/longest, d.Y/longest, d.Z/longest
+	length := math.Sqrt(x*x + y*y + z*z)
+	return Vec3{x / length, y / length, z / length}
 }
 
 // readPath returns a path inside a file as one from the root, or "" for a blank one.
@@ -85,12 +117,23 @@ func readPath(v jsondoc.Value, dir string) string {
 }
 
 func (p *Particles) readPicture(root jsondoc.Value, dir string) {
+	for _, key := range []string{"texture", "atlas", "anim"} {
+		if v := root.Get(key); v.Exists() && v.Kind() != jsondoc.String {
+			v.Warn("want a string, found %s; ignored", v)
+		}
+	}
 	if p.atlasPath = readPath(root.Get("atlas"), dir); p.atlasPath == "" {
 		p.texturePath = readPath(root.Get("texture"), dir)
 	}
-	if frame := root.Get("frame"); frame.Kind() == jsondoc.Number {
+	frame := root.Get("frame")
+	if frame.Kind() == jsondoc.Number {
 		p.Frame = frame.IntIn(0, math.MaxInt32)
-	} else if p.FrameName = frame.Label(); p.FrameName == "" {
+		return
+	}
+	if frame.Exists() && frame.Kind() != jsondoc.String {
+		frame.Warn("want a number or a name, found %s; ignored", frame)
+	}
+	if p.FrameName = frame.Label(); p.FrameName == "" {
 		p.Anim = root.Get("anim").Label()
 	}
 }
@@ -106,38 +149,78 @@ func readCount(v jsondoc.Value, fallback, least float64) int {
 }
 
 func readEmission(v jsondoc.Value) Emission {
-	for _, amount := range []jsondoc.Value{member(v, "rate"), member(v, "burst")} {
+	v = looseObject(v, "rate", "burst", "duration", "loop")
+	for _, amount := range []jsondoc.Value{v.Get("rate"), v.Get("burst")} {
 		if amount.Kind() == jsondoc.Number && amount.Float() < 0 {
 			amount.Want("0 or more")
 		}
 	}
 	return Emission{
-		Rate:     looseFloat(member(v, "rate"), 0),
-		Burst:    readCount(member(v, "burst"), 0, 0),
-		Duration: max(looseFloat(member(v, "duration"), 0), 0),
-		Loop:     looseBool(member(v, "loop"), true),
+		Rate:     looseFloat(v.Get("rate"), 0),
+		Burst:    readCount(v.Get("burst"), 0, 0),
+		Duration: readLength(v.Get("duration")),
+		Loop:     looseBool(v.Get("loop"), true),
 	}
 }
 
-func readShape(v jsondoc.Value) Shape {
-	size := func(key string) float64 { return max(looseFloat(v.Get(key), 0), 0) }
-	kind := v.Get("kind")
-	switch ShapeKind(kind.Keyword()) {
-	case ShapePoint:
+func readLength(v jsondoc.Value) float64 { return max(looseFloat(v, 0), 0) }
+
+func readShape2D(v jsondoc.Value) Shape {
+	switch kind := v.Get("kind"); ShapeKind(kind.Keyword()) {
 	case ShapeCircle:
-		return Shape{Kind: ShapeCircle, Radius: size("radius"), Edge: looseBool(v.Get("edge"), false)}
+		return readRound(ShapeCircle, v)
 	case ShapeRect:
-		return Shape{Kind: ShapeRect, Width: size("width"), Height: size("height")}
+		warnUnknown(v, "kind", "width", "height")
+		return Shape{Kind: ShapeRect, Width: readLength(v.Get("width")), Height: readLength(v.Get("height"))}
 	case ShapeLine:
-		return Shape{Kind: ShapeLine, Length: size("length"), Angle: looseFloat(v.Get("angle"), 0)}
-	case "sphere", "box", "cone":
-		kind.Fail("%s is a 3D shape, which is %w in a 2D effect; use point, circle, rect or line", kind, ErrUnsupported)
-	default:
-		if kind.Exists() {
-			kind.Want("point, circle, rect or line")
+		warnUnknown(v, "kind", "length", "angle")
+		return Shape{Kind: ShapeLine, Length: readLength(v.Get("length")), Angle: looseFloat(v.Get("angle"), 0)}
+	case ShapeSphere, ShapeBox, ShapeCone:
+		kind.Fail("%s is a 3D shape, which is %w in a 2D effect; use point, circle, rect or line, or the kind particles-3d", kind, ErrUnsupported)
+	}
+	return readPoint(v, "point, circle, rect or line")
+}
+
+func readShape3D(v jsondoc.Value) Shape {
+	switch kind := v.Get("kind"); ShapeKind(kind.Keyword()) {
+	case ShapeSphere:
+		return readRound(ShapeSphere, v)
+	case ShapeBox:
+		warnUnknown(v, "kind", "size")
+		size := readBoxSize(v.Get("size"))
+		return Shape{Kind: ShapeBox, Width: size[0], Height: size[1], Depth: size[2]}
+	case ShapeCone:
+		warnUnknown(v, "kind", "radius", "angle")
+		return Shape{Kind: ShapeCone, Radius: readLength(v.Get("radius")), Angle: looseFloat(v.Get("angle"), 0)}
+	case ShapeCircle, ShapeRect, ShapeLine:
+		kind.Fail("%s is a 2D shape, which is %w in a 3D effect; use point, sphere, box or cone", kind, ErrUnsupported)
+	}
+	return readPoint(v, "point, sphere, box or cone")
+}
+
+func readRound(kind ShapeKind, v jsondoc.Value) Shape {
+	warnUnknown(v, "kind", "radius", "edge")
+	return Shape{Kind: kind, Radius: readLength(v.Get("radius")), Edge: looseBool(v.Get("edge"), false)}
+}
+
+func readPoint(v jsondoc.Value, kinds string) Shape {
+	if kind := v.Get("kind"); kind.Exists() && ShapeKind(kind.Keyword()) != ShapePoint {
+		kind.Want(kinds)
+	}
+	warnUnknown(v, "kind")
+	return Shape{Kind: ShapePoint}
+}
+
+func readBoxSize(v jsondoc.Value) (size [3]float64) {
+	if v.Kind() == jsondoc.List && v.Len() != len(size) {
+		v.Warn("want [x, y, z], found a list of %d", v.Len())
+	}
+	for i, side := range warnedItems(v, "[x, y, z]") {
+		if i < len(size) {
+			size[i] = readLength(side)
 		}
 	}
-	return Shape{Kind: ShapePoint}
+	return size
 }
 
 func readRange(v jsondoc.Value, fallback Range) Range {
@@ -157,8 +240,9 @@ func readRange(v jsondoc.Value, fallback Range) Range {
 	return Range{min(ends[0], ends[1]), max(ends[0], ends[1])}
 }
 
-func readVec3(v jsondoc.Value) Vec3 {
-	return Vec3{looseFloat(member(v, "x"), 0), looseFloat(member(v, "y"), 0), looseFloat(member(v, "z"), 0)}
+func readVec3(v jsondoc.Value, fallback Vec3) Vec3 {
+	v = looseObject(v, "x", "y", "z")
+	return Vec3{looseFloat(v.Get("x"), fallback.X), looseFloat(v.Get("y"), fallback.Y), looseFloat(v.Get("z"), fallback.Z)}
 }
 
 func bounded(v jsondoc.Value) jsondoc.Value {
@@ -169,8 +253,10 @@ func bounded(v jsondoc.Value) jsondoc.Value {
 }
 
 func readColorCurve(v jsondoc.Value) (stops []ColorStop) {
-	for _, stop := range looseItems(bounded(v)) {
-		c := readColor(stop.Need(jsondoc.Object).Get("color"))
+	for _, stop := range warnedItems(bounded(v), "a list of {t, color, alpha}") {
+		warnUnknown(stop.Need(jsondoc.Object), "t", "color", "alpha")
+		warnUnknown(stop.Get("color"), "r", "g", "b", "a")
+		c := readColor(stop.Get("color"))
 		c.A = clamp01(looseFloat(stop.Get("alpha"), c.A))
 		stops = append(stops, ColorStop{T: clamp01(looseFloat(stop.Get("t"), 0)), Color: c})
 	}
@@ -182,8 +268,9 @@ func readColorCurve(v jsondoc.Value) (stops []ColorStop) {
 }
 
 func readSizeCurve(v jsondoc.Value) (stops []SizeStop) {
-	for _, stop := range looseItems(bounded(v)) {
-		stops = append(stops, SizeStop{T: clamp01(looseFloat(member(stop, "t"), 0)), Scale: looseFloat(member(stop, "scale"), 1)})
+	for _, stop := range warnedItems(bounded(v), "a list of {t, scale}") {
+		stop = looseObject(stop, "t", "scale")
+		stops = append(stops, SizeStop{T: clamp01(looseFloat(stop.Get("t"), 0)), Scale: looseFloat(stop.Get("scale"), 1)})
 	}
 	if stops == nil {
 		return []SizeStop{{Scale: 1}}
@@ -200,14 +287,15 @@ func (p *Particles) readCollision(v jsondoc.Value) {
 	if mode.Exists() && mode.Keyword() != "bounce" && mode.Keyword() != "die" {
 		mode.Want("bounce or die")
 	}
-	if !p.WorldSpace {
-		v.Warn("has no effect while worldSpace is false")
-		return
-	}
+	warnUnknown(v, "mode", "bounce", "friction")
 	p.Collision = &Collision{
 		Die:      mode.Keyword() == "die",
 		Bounce:   clamp01(looseFloat(v.Get("bounce"), 0.3)),
 		Friction: clamp01(looseFloat(v.Get("friction"), 0.2)),
+	}
+	if !p.WorldSpace {
+		v.Warn("has no effect while worldSpace is false")
+		p.Collision = nil
 	}
 }
 
@@ -215,6 +303,7 @@ func (p *Particles) readTrail(v jsondoc.Value) {
 	if !v.Exists() {
 		return
 	}
+	warnUnknown(v, "length", "width", "fade")
 	p.Trail = &Trail{
 		Length: readCount(v.Get("length"), 8, 1),
 		Width:  max(looseFloat(v.Get("width"), 1), 0),
@@ -228,6 +317,7 @@ func (p *Particles) readTrail(v jsondoc.Value) {
 func readChildren(v jsondoc.Value, dir string) (children []Child) {
 	for _, item := range bounded(v).Items() {
 		src, on := item.Need(jsondoc.Object).Get("src"), item.Get("on")
+		warnUnknown(item, "src", "on", "count")
 		child := Child{path: readPath(src, dir), On: Trigger(on.Keyword()), Count: readCount(item.Get("count"), 1, 1)}
 		if child.path == "" {
 			src.Want("the path of another .particles file")
@@ -242,14 +332,18 @@ func readChildren(v jsondoc.Value, dir string) (children []Child) {
 
 func readExtra(root jsondoc.Value) map[string]json.RawMessage {
 	extra := map[string]json.RawMessage{}
+	var first jsondoc.Value
 	for key, v := range bounded(root).Unknown("format", "kind", "texture", "atlas", "frame", "anim", "max", "blend",
 		"worldSpace", "emission", "shape", "direction", "spread", "life", "speed", "size", "spin", "gravity", "damping",
 		"colorOverLife", "sizeOverLife", "collision", "trail", "bounds", "children") {
+		if len(extra) == 0 {
+			first = v
+		}
 		extra[key] = v.AppendJSON(nil)
 	}
 	if len(extra) == 0 {
 		return nil
 	}
-	root.Warn("kept but not used: unknown members %.80q", slices.Sorted(maps.Keys(extra)))
+	first.Warn("kept but not used: unknown members %.80q", slices.Sorted(maps.Keys(extra)))
 	return extra
 }

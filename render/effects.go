@@ -24,7 +24,7 @@ func (fx *Effects) Start(effect *asset.Handle[*asset.Particles], x, y float64) *
 func (fx *Effects) SetSolids(solids ...Rect) {
 	fx.system.Solids = fx.system.Solids[:0]
 	for _, solid := range solids {
-		fx.system.Solids = append(fx.system.Solids, particle.Rect(solid))
+		fx.system.Solids = append(fx.system.Solids, particle.Rect(solid.X, solid.Y, solid.W, solid.H))
 	}
 }
 

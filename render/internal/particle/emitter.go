@@ -1,36 +1,44 @@
 package particle
 
 import (
-	"iter"
 	"math"
 	"math/rand/v2"
 
 	"github.com/sameframe/sameframe/asset"
 )
 
-type point struct{ x, y float64 }
-
-func (p point) plus(q point) point { return point{p.x + q.x, p.y + q.y} }
-
 type particle struct {
-	at, velocity      point
+	at, velocity      vector
 	age, life         float64
 	size, angle, spin float64
 	// copies is how much of its trail is in use.
 	copies int
 }
 
+// Overrides multiply an effect's rate, and the size, speed and life of each new particle.
+type Overrides struct{ Rate, Size, Speed, Life float64 }
+
 // Emitter runs one effect. A child's emitter has no clock: it emits only where its parent's particles tell it to.
 type Emitter struct {
-	system *System
-	effect *asset.Handle[*asset.Particles]
-	random *rand.Rand
-	depth  int
-	listed bool
+	// Tint is for whoever draws: it multiplies the colour of its particles, and of its children's.
+	Tint      asset.Color
+	Overrides Overrides
 
-	at    point
-	angle float64
-	flipX bool
+	system         *System
+	effect         *asset.Handle[*asset.Particles]
+	depth          int
+	listed, threeD bool
+
+	random *rand.Rand
+	source rand.PCG
+	seed   uint64
+	// seeded is set if the game chose the seed.
+	seeded bool
+
+	// place maps a birthplace, and turn a heading. scale multiplies speed and size.
+	at          vector
+	place, turn axes
+	scale       float64
 
 	emitting, begun bool
 	// clock is the time into the cycle, and owed the births that are due, with their fraction.
@@ -38,7 +46,7 @@ type Emitter struct {
 
 	particles []particle
 	// trails holds each particle's past positions in turn, newest first.
-	trails []point
+	trails []vector
 	// children matches the effect's, with nil for one that has not gone off yet.
 	children []*Emitter
 }
@@ -49,11 +57,68 @@ func (e *Emitter) Effect() *asset.Handle[*asset.Particles] { return e.effect }
 // Children lists the emitters of child effects. Some may be nil.
 func (e *Emitter) Children() []*Emitter { return e.children }
 
-// MoveTo moves the emitter.
-func (e *Emitter) MoveTo(x, y float64) { e.at = point{x, y} }
+// ThreeD reports whether the emitter was started in 3D.
+func (e *Emitter) ThreeD() bool { return e.threeD }
 
-// Aim mirrors, then turns, the birthplace and direction of new particles.
-func (e *Emitter) Aim(angle float64, flipX bool) { e.angle, e.flipX = angle, flipX }
+// MoveTo moves the emitter, and keeps its z.
+func (e *Emitter) MoveTo(x, y float64) { e.at[0], e.at[1] = x, y }
+
+// Aim mirrors, then turns about z, the birthplace and direction of new particles.
+func (e *Emitter) Aim(angle float64, flipX bool) {
+	sin, cos := math.Sincos(angle)
+	e.turn, e.scale = axes{{cos, sin}, {-sin, cos}, {0, 0, 1}}, 1
+	if flipX {
+		e.turn[0] = e.turn[0].times(-1)
+	}
+	e.place = e.turn
+}
+
+// Place gives the emitter a whole transform, as three rows that each end in their
+// translation. mirrored tells which of its axes have a negative scale, which turns no heading.
+func (e *Emitter) Place(rows [3][4]float64, mirrored [3]bool) {
+	e.at, e.turn, e.scale = vector{rows[0][3], rows[1][3], rows[2][3]}, unturned(), 0
+	for i := range e.place {
+		e.place[i] = vector{rows[0][i], rows[1][i], rows[2][i]}
+		length := e.place[i].length()
+		e.scale += length / 3
+		if mirrored[i] {
+			length = -length
+		}
+		if length != 0 {
+			e.turn[i] = e.place[i].times(1 / length)
+		}
+	}
+	if !e.threeD {
+		e.scale = (e.place[0].length() + e.place[1].length()) / 2
+	}
+}
+
+// Seed makes the random numbers from now on depend on seed alone, those of child effects included.
+func (e *Emitter) Seed(seed uint64) {
+	e.seeded = true
+	e.reseed(seed)
+	for i, child := range e.children {
+		if child != nil {
+			child.Seed(e.childSeed(i))
+		}
+	}
+}
+
+func (e *Emitter) reseed(seed uint64) {
+	e.seed = seed
+	e.source.Seed(seed*goldenRatio, seed)
+}
+
+// goldenRatio scatters seeds that are close together.
+const goldenRatio = 0x9e3779b97f4a7c15
+
+func (e *Emitter) childSeed(i int) uint64 { return (e.seed+1)*goldenRatio + uint64(i) }
+
+// Restart has emission begin again, also of an emitter that was done. Living particles stay.
+func (e *Emitter) Restart() {
+	e.emitting, e.begun, e.clock = true, false, 0
+	e.enlist()
+}
 
 // Burst asks for more births on the next update, also of an emitter that was done.
 func (e *Emitter) Burst(count int) {
@@ -104,6 +169,11 @@ func (e *Emitter) update(seconds float64) {
 	if effect == nil {
 		return
 	}
+	if effect.ThreeD != e.threeD {
+		e.system.refuse(e.effect)
+		e.emitting, e.owed = false, 0
+		return
+	}
 	// Children go first, so that what is born on this update is seen at its birthplace.
 	for _, child := range e.children {
 		if child != nil {
@@ -137,13 +207,13 @@ func (e *Emitter) runClock(emission *asset.Emission, seconds float64) {
 	default:
 		e.emitting, seconds = false, seconds-(e.clock-emission.Duration)
 	}
-	e.owed += bursts*float64(emission.Burst) + seconds*emission.Rate
+	e.owed += bursts*float64(emission.Burst) + seconds*emission.Rate*e.Overrides.Rate
 }
 
 // origin is the point of the world that the particles' positions are measured from.
-func (e *Emitter) origin(effect *asset.Particles) point {
+func (e *Emitter) origin(effect *asset.Particles) vector {
 	if effect.WorldSpace {
-		return point{}
+		return vector{}
 	}
 	return e.at
 }
@@ -156,60 +226,33 @@ func trailLength(effect *asset.Particles) int {
 }
 
 // emit has particles born around a point of the world, as far as there is room.
-func (e *Emitter) emit(effect *asset.Particles, count int, around point) {
+func (e *Emitter) emit(effect *asset.Particles, count int, centre vector) {
 	origin, trail := e.origin(effect), trailLength(effect)
 	for ; count > 0 && len(e.particles) < effect.Max && e.system.quads+1+trail <= MaxQuads; count-- {
-		sin, cos := math.Sincos(effect.Direction + (e.random.Float64()-0.5)*effect.Spread)
-		speed := effect.Speed.At(e.random.Float64())
-		at := e.aimed(e.birthplace(&effect.Shape)).plus(around)
+		at, velocity := e.launch(effect)
+		at = e.place.apply(at).plus(centre)
 		e.particles = append(e.particles, particle{
-			at:       point{at.x - origin.x, at.y - origin.y},
-			velocity: e.aimed(point{cos * speed, sin * speed}),
-			life:     effect.Life.At(e.random.Float64()),
-			size:     effect.Size.At(e.random.Float64()),
+			at:       at.plus(origin.times(-1)),
+			velocity: e.turn.apply(velocity).times(e.scale * e.Overrides.Speed),
+			life:     max(effect.Life.At(e.random.Float64())*e.Overrides.Life, math.SmallestNonzeroFloat64),
+			size:     effect.Size.At(e.random.Float64()) * e.scale * e.Overrides.Size,
 			spin:     effect.Spin.At(e.random.Float64()),
 		})
-		e.trails = append(e.trails, make([]point, trail)...)
+		e.trails = append(e.trails, make([]vector, trail)...)
 		e.system.quads += 1 + trail
 		e.trigger(effect, asset.OnBirth, at)
 	}
 }
 
-func (e *Emitter) aimed(p point) point {
-	if e.flipX {
-		p.x = -p.x
-	}
-	sin, cos := math.Sincos(e.angle)
-	return point{p.x*cos - p.y*sin, p.x*sin + p.y*cos}
-}
-
-func (e *Emitter) birthplace(shape *asset.Shape) point {
-	var distance, angle float64
-	switch shape.Kind {
-	case asset.ShapeRect:
-		return point{(e.random.Float64() - 0.5) * shape.Width, (e.random.Float64() - 0.5) * shape.Height}
-	case asset.ShapeLine:
-		distance, angle = (e.random.Float64()-0.5)*shape.Length, shape.Angle
-	case asset.ShapeCircle:
-		distance, angle = shape.Radius, e.random.Float64()*2*math.Pi
-		if !shape.Edge {
-			// The root spreads them evenly over the area.
-			distance *= math.Sqrt(e.random.Float64())
-		}
-	}
-	sin, cos := math.Sincos(angle)
-	return point{cos * distance, sin * distance}
-}
-
 // trigger sets off the child effects that wait for a moment, at a point of the world.
-func (e *Emitter) trigger(effect *asset.Particles, moment asset.Trigger, at point) {
+func (e *Emitter) trigger(effect *asset.Particles, moment asset.Trigger, at vector) {
 	if e.depth == asset.MaxEffectDepth {
 		return
 	}
 	for i := range effect.Children {
 		child := &effect.Children[i]
 		childEffect, _ := child.Effect.Get()
-		if child.On != moment || childEffect == nil {
+		if child.On != moment || childEffect == nil || childEffect.ThreeD != e.threeD {
 			continue
 		}
 		if i >= len(e.children) || e.children[i] == nil {
@@ -219,50 +262,12 @@ func (e *Emitter) trigger(effect *asset.Particles, moment asset.Trigger, at poin
 			e.system.emitters++
 			e.children = append(e.children, make([]*Emitter, max(0, i+1-len(e.children)))...)
 			e.children[i] = e.system.newEmitter(child.Effect, e.depth+1)
+			e.children[i].threeD = e.threeD
+			if e.seeded {
+				e.children[i].Seed(e.childSeed(i))
+			}
 		}
-		e.children[i].Aim(e.angle, e.flipX)
+		e.children[i].place, e.children[i].turn = e.turn, e.turn
 		e.children[i].emit(childEffect, child.Count, at)
 	}
-}
-
-// Look is how a particle, or a copy in its trail, is to be drawn.
-type Look struct {
-	X, Y, Size, Angle float64
-	// Age is the fraction of its life that has passed.
-	Age   float64
-	Color asset.Color
-}
-
-// Looks yields what to draw of the emitter's effect, from back to front, children apart.
-func (e *Emitter) Looks(effect *asset.Particles) iter.Seq[Look] {
-	return func(yield func(Look) bool) {
-		for i := range e.particles {
-			head := e.look(effect, i)
-			for back := e.particles[i].copies; back > 0; back-- {
-				if !yield(e.trailLook(effect, head, i, back)) {
-					return
-				}
-			}
-			if !yield(head) {
-				return
-			}
-		}
-	}
-}
-
-func (e *Emitter) look(effect *asset.Particles, i int) Look {
-	p := &e.particles[i]
-	at, age := p.at.plus(e.origin(effect)), p.age/p.life
-	return Look{at.x, at.y, max(0, p.size*effect.ScaleAt(age)), p.angle, age, effect.ColorAt(age)}
-}
-
-// trailLook is the copy of particle i that is back updates behind it.
-func (e *Emitter) trailLook(effect *asset.Particles, look Look, i, back int) Look {
-	trail := effect.Trail
-	at := e.trails[i*trail.Length+back-1].plus(e.origin(effect))
-	look.X, look.Y, look.Size = at.x, at.y, look.Size*trail.Width
-	if trail.Fade {
-		look.Color.A *= 1 - float64(back)/float64(trail.Length+1)
-	}
-	return look
 }

@@ -19,7 +19,7 @@ func FuzzEmitter(f *testing.F) {
 		loader := asset.NewLoader(fstest.MapFS{"parent.particles": {Data: []byte(parent)}, "child.particles": {Data: []byte(child)}}, asset.Options{})
 		effect := loader.Particles("parent.particles")
 		_ = loader.Wait(t.Context()) // An effect that failed must be harmless too.
-		s := particle.System{Solids: []particle.Rect{{X: -50, Y: 10, W: 100, H: 1}}}
+		s := particle.System{Solids: []particle.Solid{particle.Rect(-50, 10, 100, 1)}}
 		e := s.Start(effect, 0, 0)
 		for _, call := range calls[:min(len(calls), 32)] {
 			switch amount := float64(call >> 3); call % 8 {

@@ -72,10 +72,10 @@ func TestEmission(t *testing.T) {
 }
 
 func TestMotion(t *testing.T) {
-	wall := particle.Rect{X: 15, Y: -99, W: 0.001, H: 999}
+	wall := particle.Rect(15, -99, 0.001, 999)
 	tests := []struct {
 		name, members string
-		solid         particle.Rect
+		solid         particle.Solid
 		steer         func(e *particle.Emitter)
 		// x and y are after two steps of a second.
 		x, y float64
@@ -89,14 +89,14 @@ func TestMotion(t *testing.T) {
 		{name: "off a thin wall", members: `, "collision": {"bounce": 0.4}`, solid: wall, x: 15 - 4*0.5},
 		{
 			name: "along the floor", members: `, "gravity": {"y": 2}, "collision": {"bounce": 0, "friction": 0.5}`,
-			solid: particle.Rect{X: -99, Y: 1, W: 999, H: 9}, x: 5 + 2.5 + 2.5, y: 1,
+			solid: particle.Rect(-99, 1, 999, 9), x: 5 + 2.5 + 2.5, y: 1,
 		},
-		{name: "out of a solid it was born in", members: `, "collision": {}`, solid: particle.Rect{X: -5, Y: -5, W: 10, H: 10}, x: 20},
-		{name: "past a solid", members: `, "collision": {}`, solid: particle.Rect{X: 5, Y: 1, W: 9, H: 9}, x: 20},
+		{name: "out of a solid it was born in", members: `, "collision": {}`, solid: particle.Rect(-5, -5, 10, 10), x: 20},
+		{name: "past a solid", members: `, "collision": {}`, solid: particle.Rect(5, 1, 9, 9), x: 20},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			s := particle.System{Solids: []particle.Rect{tt.solid}}
+			s := particle.System{Solids: []particle.Solid{tt.solid}}
 			e := s.Start(load(t, dart+tt.members), 0, 0)
 			if tt.steer != nil {
 				tt.steer(e)
@@ -190,7 +190,7 @@ func TestBirthplaces(t *testing.T) {
 }
 
 func TestChildrenStartWhereAParticleDies(t *testing.T) {
-	s := particle.System{Solids: []particle.Rect{{X: 15, Y: -9, W: 1, H: 99}}}
+	s := particle.System{Solids: []particle.Solid{particle.Rect(15, -9, 1, 99)}}
 	e := s.Start(load(t,
 		dart+`, "collision": {"mode": "die"}, "children": [{"src": "1.particles", "on": "death", "count": 3}]`,
 		`"life": 2, "speed": 0, "emission": {"rate": 50}`), 0, 0)

@@ -1,4 +1,4 @@
-// Package particle runs the 2D effects of package asset. It draws nothing, so it needs no display.
+// Package particle runs the effects of package asset. It draws nothing, so it needs no display.
 package particle
 
 import (
@@ -17,12 +17,11 @@ const (
 	MaxEmitters = 1 << 14
 )
 
-// Rect is an area that particles may collide with.
-type Rect struct{ X, Y, W, H float64 }
-
 // System is a set of emitters. The zero System is ready to use.
 type System struct {
-	Solids []Rect
+	Solids, Solids3D []Solid
+	// Refused holds the effects that were started in the other dimension, for a renderer to warn of.
+	Refused []*asset.Handle[*asset.Particles]
 
 	roots []*Emitter
 	// made seeds the emitters, so the same calls give the same particles.
@@ -30,17 +29,39 @@ type System struct {
 	quads, emitters int
 }
 
-// Start adds an emitter, which is done at once if the system is full.
+// Start adds a 2D emitter, which is done at once if the system is full.
 func (s *System) Start(effect *asset.Handle[*asset.Particles], x, y float64) *Emitter {
 	e := s.newEmitter(effect, 0)
-	e.at, e.emitting = point{x, y}, true
-	e.enlist()
+	e.MoveTo(x, y)
+	e.Restart()
+	return e
+}
+
+// Start3D is [System.Start] for a 3D effect.
+func (s *System) Start3D(effect *asset.Handle[*asset.Particles], at asset.Vec3) *Emitter {
+	e := s.Start(effect, 0, 0)
+	e.threeD, e.at = true, vectorOf(at)
 	return e
 }
 
 func (s *System) newEmitter(effect *asset.Handle[*asset.Particles], depth int) *Emitter {
 	s.made++
-	return &Emitter{system: s, effect: effect, depth: depth, random: rand.New(rand.NewPCG(s.made*0x9e3779b97f4a7c15, s.made))}
+	e := &Emitter{
+		system: s, effect: effect, depth: depth, turn: unturned(), place: unturned(), scale: 1,
+		Tint: asset.Color{R: 1, G: 1, B: 1, A: 1}, Overrides: Overrides{1, 1, 1, 1},
+	}
+	e.random = rand.New(&e.source)
+	e.reseed(s.made)
+	return e
+}
+
+// mostRefused is enough to show the mistake.
+const mostRefused = 16
+
+func (s *System) refuse(effect *asset.Handle[*asset.Particles]) {
+	if len(s.Refused) < mostRefused && !slices.Contains(s.Refused, effect) {
+		s.Refused = append(s.Refused, effect)
+	}
 }
 
 // Update lets time pass, and drops the emitters that are done.
