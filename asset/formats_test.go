@@ -130,7 +130,7 @@ func TestShader(t *testing.T) {
 
 	for text, want := range map[string]string{
 		kage("// @shader water"):                     `a.kage:3: unknown shader family "water"`,
-		kage("// @shader mesh3d"):                    "mesh3d shaders are not supported",
+		kage("// @shader mesh3d"):                    "has no Fragment function, but func Effect(",
 		kage("// @uniform glow f32 = 1"):             "malformed knob",
 		kage("// @uniform glow: i32 = 1"):            `unknown type "i32"`,
 		kage("// @uniform tint: vec2<f32> = 1"):      "takes 2 numbers, not 1",
@@ -144,7 +144,7 @@ func TestShader(t *testing.T) {
 	} {
 		assert.ErrorContains(t, failure(t, load(text)), want)
 	}
-	for _, name := range []string{"a.wgsl", "a.glsl", "a.shader"} {
+	for _, name := range []string{"a.wgsl", "a.glsl"} {
 		require.ErrorIs(t, failure(t, files{name: kage()}.loader().Load(name)), asset.ErrUnsupported)
 	}
 }

@@ -100,7 +100,7 @@ func FuzzAssetFont(f *testing.F) {
 
 func FuzzAssetShader(f *testing.F) {
 	assetFuzz(f, "f.kage", (*asset.Loader).Shader, func(t *testing.T, s *asset.Shader) {
-		require.Contains(t, []asset.Family{asset.Sprite2D, asset.Post}, s.Family)
+		require.Contains(t, []asset.Family{asset.Sprite2D, asset.Mesh3D, asset.Post}, s.Family)
 		require.Len(t, s.Uniforms(), len(s.Knobs))
 	}, "package main\n// @shader post\n// @uniform tint: vec2<f32> = 1, .5\nvar Tint vec2\nfunc Fragment() vec4 { return vec4(1) }\n")
 }

@@ -20,6 +20,8 @@ import (
 
 const maxShaderSize = 1 << 20
 
+const effectSignature = "func Effect(surface, paint vec4, uv vec2, normal, position, view, light, emissive vec3) vec4"
+
 // Family is what a shader is applied to.
 type Family string
 
@@ -27,19 +29,25 @@ type Family string
 const (
 	Sprite2D Family = "sprite2d" // one sprite
 	Post     Family = "post"     // the whole picture
+	Mesh3D   Family = "mesh3d"   // a model's parts
 )
 
-// Shader is a Kage program with its knobs. Its syntax is checked; compiling is the renderer's job.
+// Shader is a Kage program with its knobs, as written or made from a node graph.
+// Its syntax is checked; compiling is the renderer's job.
 type Shader struct {
 	Family Family
+	// Source defines Fragment, or for [Mesh3D] Effect. A graph with no colour wired has none, and keeps the built-in look.
 	Source []byte
 	Knobs  []Knob // in the order they first appear
+	// Position is nil but for a mesh3d graph with a position wired.
+	Position *PositionStage
 }
 
-// Knob is a value that a game may change, declared by a line "// @uniform name: type = values".
+// Knob is a value that a game may change, declared by a line "// @uniform name: type = values",
+// or by a graph's uniform node.
 type Knob struct {
-	Name    string    // as in the directive
-	Uniform string    // the Kage variable: Name with a capital first letter
+	Name    string    // as in the directive or the node
+	Uniform string    // the Kage variable: Name with a capital first letter, or for a graph a generated one
 	Default []float32 // 1 number for f32, 2 to 4 for a vector
 }
 
@@ -53,7 +61,7 @@ func (s *Shader) Uniforms() map[string]any {
 }
 
 var (
-	errNotKage = fmt.Errorf("WGSL, GLSL and .shader graphs are %w, because Ebitengine compiles only Kage; "+
+	errNotKage = fmt.Errorf("WGSL and GLSL are %w, because Ebitengine compiles only Kage; "+
 		"write a .kage file with the same @shader and @uniform lines", ErrUnsupported)
 
 	directivePattern = regexp.MustCompile(`^\s*//\s*@(\w+)(.*)`)
@@ -61,10 +69,13 @@ var (
 	foreignPattern   = regexp.MustCompile(`(?m)^\s*(#version\s|(@\w+\s+)?fn\s+\w+\s*\(|(void|vec4)\s+\w+\s*\()`)
 )
 
-// Shader loads a .kage file.
+// Shader loads a .kage file, or a .shader node graph.
 func (l *Loader) Shader(name string, options ...Option) *Handle[*Shader] {
 	return load(l, "shader", name, options, func(j *job) (*Shader, error) {
-		if slices.Contains([]string{".wgsl", ".glsl", ".shader", ".frag", ".vert"}, extension(j.path)) {
+		if extension(j.path) == ".shader" {
+			return j.readShaderGraph()
+		}
+		if slices.Contains([]string{".wgsl", ".glsl", ".frag", ".vert"}, extension(j.path)) {
 			return nil, errNotKage
 		}
 		source, err := j.readText()
@@ -81,9 +92,6 @@ func (l *Loader) Shader(name string, options ...Option) *Handle[*Shader] {
 			if err := reader.directive(line); err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", j.name, number, err)
 			}
-		}
-		if reader.Family == "mesh3d" {
-			return nil, fmt.Errorf("mesh3d shaders are %w; use sprite2d or post", ErrUnsupported)
 		}
 		return reader.Shader, j.checkKage(reader.Shader)
 	})
@@ -104,8 +112,8 @@ func (r *shaderReader) directive(line string) error {
 		return errNotKage
 	case "shader":
 		r.Family = Family(strings.ToLower(rest))
-		if r.Family != Sprite2D && r.Family != Post && r.Family != "mesh3d" {
-			return fmt.Errorf("unknown shader family %.40q; use sprite2d or post", rest)
+		if r.Family != Sprite2D && r.Family != Post && r.Family != Mesh3D {
+			return fmt.Errorf("unknown shader family %.40q; use sprite2d, mesh3d or post", rest)
 		}
 	case "uniform":
 		knob, err := parseKnob(rest)
@@ -174,11 +182,13 @@ func (j *job) checkKage(shader *Shader) error {
 			}
 		}
 	}
-	if functions["Vertex"] {
-		return fmt.Errorf("a Vertex function is %w; a 2D shader has only Fragment", ErrUnsupported)
-	}
-	if !functions["Fragment"] {
-		return errors.New("the shader has no Fragment function; add one")
+	switch {
+	case functions["Vertex"]:
+		return fmt.Errorf("a Vertex function is %w; to move vertices, use a .shader graph's output.position", ErrUnsupported)
+	case shader.Family == Mesh3D && (!functions["Effect"] || functions["Fragment"]):
+		return errors.New("a mesh3d shader has no Fragment function, but " + effectSignature)
+	case shader.Family != Mesh3D && !functions["Fragment"]:
+		return errors.New("the shader has no Fragment function; add one, or for an Effect function mark it // @shader mesh3d")
 	}
 	for _, knob := range shader.Knobs {
 		want := [...]string{"float", "vec2", "vec3", "vec4"}[len(knob.Default)-1]

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/sameframe/sameframe/asset"
 )
 
 // chunkQuads is the most quads in one call of Ebitengine: few enough to stay in the CPU's cache.
@@ -17,6 +19,7 @@ type paint struct {
 	program          *program
 	material         *Material
 	revision         int
+	seconds          float64
 	additive, smooth bool
 }
 
@@ -105,8 +108,8 @@ func (r *Renderer) use(texture *ebiten.Image, s *Style) {
 	b.snap, b.color = !s.Smooth, [4]float32{s.Color.R(), s.Color.G(), s.Color.B(), s.Color.A()}
 	p := paint{texture: texture, additive: s.Additive, smooth: s.Smooth}
 	if s.Material != nil {
-		if p.program = r.spriteProgram(s.Material); p.program != nil {
-			p.material, p.revision = s.Material, s.Material.revision
+		if p.program = r.program(s.Material, asset.Sprite2D); p.program != nil {
+			p.material, p.revision, p.seconds = s.Material, s.Material.revision, r.graphs.seconds
 		}
 	}
 	if n := len(b.runs); n > 0 && b.runs[n-1].layer == s.Layer && b.runs[n-1].paint == p {
@@ -115,7 +118,7 @@ func (r *Renderer) use(texture *ebiten.Image, s *Style) {
 	b.closeRun()
 	b.runs = append(b.runs, run{paint: p, layer: s.Layer, from: len(b.vertices), knobs: len(b.knobs)})
 	if p.program != nil {
-		b.knobs = s.Material.appendValues(b.knobs, p.program.source)
+		b.knobs = r.appendValues(b.knobs, s.Material, p.program)
 	}
 }
 
@@ -136,6 +139,7 @@ func (b *batch) draw(first *run, vertices []ebiten.Vertex) {
 		indices := b.indices[:len(chunk)/4*6]
 		if p := first.program; p != nil {
 			copy(p.values, b.knobs[first.knobs:])
+			p.setSmooth(first.smooth)
 			b.target.DrawTrianglesShader(chunk, indices, p.shader, &ebiten.DrawTrianglesShaderOptions{
 				Blend: options.Blend, Uniforms: p.uniforms, Images: [4]*ebiten.Image{first.texture},
 			})

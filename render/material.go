@@ -2,12 +2,16 @@ package render
 
 import (
 	"fmt"
+	"image"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/sameframe/sameframe/asset"
+	"github.com/sameframe/sameframe/internal/files/shadergraph"
 	"github.com/sameframe/sameframe/internal/say"
+	"github.com/sameframe/sameframe/render/internal/kage"
+	"github.com/sameframe/sameframe/sim"
 )
 
 // Material is a shader with values for its knobs. Many may share one shader.
@@ -30,7 +34,7 @@ type setting struct {
 // NewMaterial returns a material with every knob at its default.
 func NewMaterial(shader *asset.Handle[*asset.Shader]) *Material { return &Material{shader: shader} }
 
-// Set changes a knob, by the name in its @uniform line, for what is drawn from
+// Set changes a knob, by the name in its @uniform line or uniform node, for what is drawn from
 // now on. It works before the shader has arrived. An unknown knob, or the wrong
 // number of values, is a warning when the material is drawn, and has no effect.
 func (m *Material) Set(knob string, values ...float32) {
@@ -55,8 +59,8 @@ func (m *Material) setting(name string) *setting {
 	return nil
 }
 
-// appendValues appends the value of each of the shader's knobs, in order.
-func (m *Material) appendValues(dst []float32, shader *asset.Shader) []float32 {
+// appendKnobs appends the value of each of the shader's knobs, in order.
+func (m *Material) appendKnobs(dst []float32, shader *asset.Shader) []float32 {
 	for _, knob := range shader.Knobs {
 		if s := m.setting(knob.Name); s != nil && len(s.values) == len(knob.Default) {
 			dst = append(dst, s.values...)
@@ -67,7 +71,40 @@ func (m *Material) appendValues(dst []float32, shader *asset.Shader) []float32 {
 	return dst
 }
 
-// program is a compiled shader. The slices in uniforms are parts of values.
+// SetTime sets the seconds that a graph's time node gives from now on. Until it is
+// first called, they are those of the tick of the world that was last drawn.
+func (r *Renderer) SetTime(seconds float64) { r.graphs.seconds, r.graphs.timeIsSet = seconds, true }
+
+// graphState is what node graphs need besides their knobs.
+type graphState struct {
+	seconds   float64
+	timeIsSet bool
+	mover     shadergraph.Mover
+	knobs     []float32
+}
+
+// follow takes the time from a world that is drawn.
+func (r *Renderer) follow(w *sim.World) {
+	if !r.graphs.timeIsSet {
+		r.graphs.seconds = float64(w.Tick()) / float64(w.Game().Config().Rate)
+	}
+}
+
+// mover returns nil if the material moves no vertex. The result lasts until the next call.
+func (r *Renderer) mover(m *Material, target image.Point) *shadergraph.Mover {
+	shader := r.shaderOf(m, asset.Mesh3D)
+	if shader == nil || shader.Position == nil {
+		return nil
+	}
+	g := &r.graphs
+	g.knobs = m.appendKnobs(g.knobs[:0], shader)
+	g.mover.Begin((*shadergraph.Stage)(shader.Position), shadergraph.Frame{
+		Seconds: g.seconds, Width: float64(target.X), Height: float64(target.Y), Knobs: g.knobs,
+	})
+	return &g.mover
+}
+
+// program is a compiled shader. The slices in uniforms are parts of values: the knobs, then the time, then smooth.
 type program struct {
 	source   *asset.Shader
 	shader   *ebiten.Shader
@@ -75,29 +112,76 @@ type program struct {
 	uniforms map[string]any
 }
 
-func compile(source *asset.Shader) (*program, error) {
-	shader, err := ebiten.NewShader(source.Source)
+// appendValues appends what p.values is to hold for a material, up to the time.
+func (r *Renderer) appendValues(dst []float32, m *Material, p *program) []float32 {
+	return append(m.appendKnobs(dst, p.source), float32(r.graphs.seconds))
+}
+
+func (p *program) setSmooth(smooth bool) {
+	p.values[len(p.values)-1] = 0
+	if smooth {
+		p.values[len(p.values)-1] = 1
+	}
+}
+
+// compile returns an error for every shader that would end the game, now or when it is first drawn.
+func compile(source *asset.Shader) (p *program, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p, err = nil, fmt.Errorf("the Kage compiler failed: %v", cause)
+		}
+	}()
+	declared, err := kage.Check(source.Source)
 	if err != nil {
 		return nil, err
 	}
-	p := &program{source, shader, (&Material{}).appendValues(nil, source), map[string]any{}}
+	p = &program{source: source, values: append((&Material{}).appendKnobs(nil, source), 0, 0), uniforms: map[string]any{}}
 	rest := p.values
 	for _, knob := range source.Knobs {
+		if floats, found := declared[knob.Uniform]; found && floats != len(knob.Default) {
+			return nil, fmt.Errorf("knob %q has %d numbers, and its variable %d", knob.Name, len(knob.Default), floats)
+		}
 		p.uniforms[knob.Uniform], rest = rest[:len(knob.Default)], rest[len(knob.Default):]
+	}
+	for i, name := range []string{shadergraph.SecondsUniform, shadergraph.SmoothUniform} {
+		if declared[name] == 1 && p.uniforms[name] == nil {
+			p.uniforms[name] = rest[i:][:1]
+		}
+	}
+	if p.shader, err = ebiten.NewShader(source.Source); err != nil {
+		return nil, err
 	}
 	return p, nil
 }
 
-func (r *Renderer) spriteProgram(m *Material) *program { return r.program(m, asset.Sprite2D) }
-
-// program returns nil if the built-in shader is to be used.
-func (r *Renderer) program(m *Material, family asset.Family) *program {
+// shaderOf returns a material's shader, or nil if it has none that is ready and of this family.
+func (r *Renderer) shaderOf(m *Material, family asset.Family) *asset.Shader {
+	if m == nil {
+		return nil
+	}
 	source, _ := m.shader.Get()
 	if source == nil {
 		return nil
 	}
 	if source.Family != family {
 		r.warn("shader %q is not used: it is a %s shader; for this, mark it // @shader %s", m.shader.Path(), source.Family, family)
+		return nil
+	}
+	if !m.checked {
+		m.checked = true
+		for _, s := range m.knobs {
+			if err := s.check(source); err != nil {
+				r.warn("shader %q: %v", m.shader.Path(), err)
+			}
+		}
+	}
+	return source
+}
+
+// program returns nil if the built-in shader is to be used.
+func (r *Renderer) program(m *Material, family asset.Family) *program {
+	source := r.shaderOf(m, family)
+	if source == nil || source.Source == nil {
 		return nil
 	}
 	p, known := r.programs[source]
@@ -107,14 +191,6 @@ func (r *Renderer) program(m *Material, family asset.Family) *program {
 			r.warn("shader %q does not compile: %s", m.shader.Path(), say.Text(err.Error()))
 		}
 		r.programs[source] = p
-	}
-	if !m.checked {
-		m.checked = true
-		for _, s := range m.knobs {
-			if err := s.check(source); err != nil {
-				r.warn("shader %q: %v", m.shader.Path(), err)
-			}
-		}
 	}
 	return p
 }

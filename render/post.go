@@ -57,11 +57,8 @@ func (r *Renderer) MatchPalette(dst *ebiten.Image, palette *asset.Handle[*asset.
 
 // Post replaces all that is on dst with what a post shader makes of it. The shader reads it as image 0.
 func (r *Renderer) Post(dst *ebiten.Image, m *Material) {
-	if m == nil {
-		return
-	}
 	if p := r.program(m, asset.Post); p != nil {
-		m.appendValues(p.values[:0], p.source)
+		r.appendValues(p.values[:0], m, p)
 		r.redraw(dst, p, nil)
 	}
 }

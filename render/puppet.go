@@ -78,6 +78,7 @@ func (r *Renderer) Puppet(dst *ebiten.Image, stage *puppet.Stage, w *sim.World, 
 	}
 	r.batch.begin(dst)
 	defer r.batch.end()
+	r.follow(w)
 	at, rig := stage.PositionOf(w, e), stage.RigOf(w, e)
 	whole := r.transform(at.X.Float64(), at.Y.Float64(), &style)
 	for bone, pose := range stage.Parts(w, e) {

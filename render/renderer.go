@@ -59,6 +59,7 @@ type Renderer struct {
 	batch    batch
 	cache
 	puppets puppetArt
+	graphs  graphState
 	// white is the texture of plain rectangles.
 	white *ebiten.Image
 	// pass counts the calls of World, so that each looks a sheet up once.

@@ -28,7 +28,7 @@ type Style struct {
 	// Additive adds light in place of covering what is behind.
 	Additive bool
 	// Smooth filters linearly, and does not snap upright pictures to whole
-	// pixels. A Material does its own filtering.
+	// pixels. A Material written in Kage does its own filtering.
 	Smooth bool
 	// Recolor applies first, then Material.
 	Recolor  Recolor

@@ -19,6 +19,7 @@ func (r *Renderer) World(dst *ebiten.Image, w *sim.World, style func(sim.Entity)
 	}
 	r.batch.begin(dst)
 	defer r.batch.end()
+	r.follow(w)
 	r.pass++
 	var (
 		s     Style

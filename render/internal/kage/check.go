@@ -1,0 +1,289 @@
+// Package kage finds the mistakes that Ebitengine's Kage compiler lets through.
+//
+// Those reach the graphics driver on Ebitengine's own thread, at the first draw,
+// and end the game in a way that cannot be recovered from. What the compiler
+// refuses by itself is left to it, so a type that is not plain to see passes.
+package kage
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/parser"
+	"go/token"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// The limits past which a shader is refused.
+const (
+	// MaxElements bounds an array, and the vectors of all uniforms together.
+	MaxElements = 16000
+	// MaxCalls bounds the calls in a shader once each function is written out where it is used, as drivers do.
+	MaxCalls = 1 << 16
+	// maxBits bounds a whole constant, which the compiler would grow until memory ran out.
+	maxBits = 4096
+)
+
+type function struct {
+	decl            *ast.FuncDecl
+	params, results []value
+	calls           []*function
+	// fault is the first mistake in its body. It matters only if the function is used, as no other reaches the driver.
+	fault error
+	// open is set while its calls are being counted, and size is their number.
+	open bool
+	size int
+}
+
+type checker struct {
+	files     *token.FileSet
+	functions map[string]*function
+	scopes    []map[string]value
+	current   *function
+	loops     int
+	err       error
+}
+
+// Check returns the first such mistake, with its line and column. Otherwise it
+// returns how many floats each uniform variable holds.
+func Check(source []byte) (uniforms map[string]int, err error) {
+	c := &checker{files: token.NewFileSet(), functions: map[string]*function{}, scopes: []map[string]value{{}}}
+	file, err := parser.ParseFile(c.files, "", source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	var functions []*function
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.GenDecl:
+			c.declare(decl)
+		case *ast.FuncDecl:
+			functions = append(functions, &function{decl: decl})
+		}
+	}
+	uniforms = c.uniforms(file)
+	for _, f := range functions {
+		c.current, c.functions[f.decl.Name.Name] = f, f
+		f.params, f.results = c.fields(f.decl.Type.Params), c.fields(f.decl.Type.Results)
+	}
+	for _, f := range functions {
+		c.function(f)
+	}
+	if fragment := c.functions["Fragment"]; fragment != nil {
+		c.follow(fragment)
+	}
+	return uniforms, c.err
+}
+
+// fail notes a mistake that the driver would find.
+func (c *checker) fail(at ast.Node, format string, args ...any) {
+	if c.current == nil {
+		c.failNow(at, format, args...)
+	} else if c.current.fault == nil {
+		c.current.fault = c.errorAt(at, format, args...)
+	}
+}
+
+// failNow notes a mistake that does harm even in a function that is not used.
+func (c *checker) failNow(at ast.Node, format string, args ...any) {
+	if c.err == nil {
+		c.err = c.errorAt(at, format, args...)
+	}
+}
+
+func (c *checker) errorAt(at ast.Node, format string, args ...any) error {
+	return fmt.Errorf("%s: %s", c.files.Position(at.Pos()), fmt.Sprintf(format, args...))
+}
+
+func (c *checker) uniforms(file *ast.File) map[string]int {
+	floats, vectors := map[string]int{}, 0
+	for _, name := range slices.Sorted(maps.Keys(c.scopes[0])) {
+		if v := c.scopes[0][name]; v.uniform {
+			columns := max(v.length, 1) * max(v.columns, 1)
+			floats[name] = columns * v.size
+			if vectors += columns; vectors > MaxElements {
+				c.failNow(file, "the uniforms hold more than the limit of %d vectors", MaxElements)
+			}
+		}
+	}
+	return floats
+}
+
+func (c *checker) follow(f *function) {
+	switch {
+	case f.open:
+		c.failNow(f.decl, "%s calls itself, which a shader cannot do; use a loop", f.decl.Name)
+	case f.fault != nil && c.err == nil:
+		c.err = f.fault
+	}
+	if f.size > 0 || c.err != nil {
+		return
+	}
+	f.open = true
+	size := 1
+	for _, callee := range f.calls {
+		c.follow(callee)
+		if size += callee.size; size > MaxCalls {
+			c.failNow(f.decl, "%s makes more than the limit of %d calls", f.decl.Name, MaxCalls)
+			break
+		}
+	}
+	f.open, f.size = false, size
+}
+
+// fields returns a value for each parameter or result.
+func (c *checker) fields(list *ast.FieldList) (values []value) {
+	if list != nil {
+		for _, field := range list.List {
+			values = append(values, slices.Repeat([]value{c.typeOf(field.Type)}, max(len(field.Names), 1))...)
+		}
+	}
+	return values
+}
+
+func (c *checker) function(f *function) {
+	c.current = f
+	defer c.enter()()
+	for _, list := range []*ast.FieldList{f.decl.Type.Params, f.decl.Type.Results} {
+		if list != nil {
+			for _, field := range list.List {
+				for _, name := range field.Names {
+					c.define(name, c.typeOf(field.Type))
+				}
+			}
+		}
+	}
+	if f.decl.Body != nil {
+		c.statement(f.decl.Body)
+	}
+}
+
+func (c *checker) enter() (leave func()) {
+	c.scopes = append(c.scopes, map[string]value{})
+	return func() { c.scopes = c.scopes[:len(c.scopes)-1] }
+}
+
+func (c *checker) define(name *ast.Ident, v value) {
+	v.uniform = c.current == nil
+	v.constant, v.untyped, v.assignable = nil, false, !v.uniform
+	if v.uniform && v.base == boolean {
+		c.fail(name, "the uniform %s is a bool, which Ebitengine cannot set; make it a float", name)
+	}
+	c.scopes[len(c.scopes)-1][name.Name] = v
+}
+
+func (c *checker) declare(decl *ast.GenDecl) {
+	for _, spec := range decl.Specs {
+		spec, ok := spec.(*ast.ValueSpec)
+		if !ok {
+			continue
+		}
+		values := c.values(spec.Values, len(spec.Names))
+		for i, name := range spec.Names {
+			v := values[i]
+			if spec.Type != nil {
+				v = c.convert(spec, v, c.typeOf(spec.Type))
+			}
+			if decl.Tok == token.CONST {
+				c.scopes[len(c.scopes)-1][name.Name] = v
+			} else {
+				c.define(name, c.convert(spec, v, v))
+			}
+		}
+	}
+}
+
+func (c *checker) statement(s ast.Stmt) {
+	switch s := s.(type) {
+	case *ast.BlockStmt:
+		defer c.enter()()
+		for _, inner := range s.List {
+			c.statement(inner)
+		}
+	case *ast.DeclStmt:
+		if decl, ok := s.Decl.(*ast.GenDecl); ok {
+			c.declare(decl)
+		}
+	case *ast.ExprStmt:
+		c.expression(s.X)
+	case *ast.AssignStmt:
+		c.assignment(s)
+	case *ast.IncDecStmt:
+		c.target(s.X)
+	case *ast.ReturnStmt:
+		for i, v := range c.values(s.Results, len(c.current.results)) {
+			c.convert(s, v, c.current.results[i])
+		}
+	case *ast.IfStmt:
+		defer c.enter()()
+		c.statement(s.Init)
+		c.expression(s.Cond)
+		c.statement(s.Body)
+		c.statement(s.Else)
+	case *ast.ForStmt:
+		c.loop(s)
+	case *ast.BranchStmt:
+		if c.loops == 0 {
+			c.fail(s, "%s is not in a loop", s.Tok)
+		}
+	}
+}
+
+func (c *checker) loop(s *ast.ForStmt) {
+	defer c.enter()()
+	c.statement(s.Init)
+	c.expression(s.Cond)
+	c.statement(s.Post)
+	if post, ok := s.Post.(*ast.AssignStmt); ok && c.expression(post.Rhs[0]).isZero() {
+		c.fail(post, "the loop's step is 0")
+	}
+	c.loops++
+	c.statement(s.Body)
+	c.loops--
+}
+
+func (c *checker) assignment(s *ast.AssignStmt) {
+	for i, v := range c.values(s.Rhs, len(s.Lhs)) {
+		if name, ok := s.Lhs[i].(*ast.Ident); ok && s.Tok == token.DEFINE {
+			c.define(name, c.convert(s, v, v))
+			continue
+		}
+		target := c.target(s.Lhs[i])
+		c.convert(s, v, target)
+		if s.Tok != token.ASSIGN {
+			c.needNumber(s, s.Tok, target)
+		}
+	}
+}
+
+func (c *checker) target(e ast.Expr) value {
+	v := c.expression(e)
+	if name, ok := e.(*ast.Ident); !v.assignable && (!ok || name.Name != "_") {
+		c.fail(e, "cannot assign to this: only to a local variable, and to each of its parts once")
+	}
+	return v
+}
+
+// convert returns v as the type that it is used as.
+func (c *checker) convert(at ast.Node, v, to value) value {
+	to.constant, to.untyped = nil, false
+	if v.constant == nil {
+		return to
+	}
+	switch to.base {
+	case integer:
+		to.constant = constant.ToInt(v.constant)
+		if to.constant.Kind() == constant.Int && constant.BitLen(to.constant) > 32 {
+			c.fail(at, "%.40s does not fit an int", v.constant)
+		}
+	case float:
+		to.constant = constant.ToFloat(v.constant)
+	}
+	return to
+}
+
+func repeatsALetter(text string) bool {
+	return strings.ContainsFunc(text, func(letter rune) bool { return strings.Count(text, string(letter)) > 1 })
+}
