@@ -3,6 +3,7 @@
 package shadergraph
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -59,7 +60,7 @@ type wire struct {
 }
 
 func (n *node) fail(format string, args ...any) {
-	n.Fail("node %.80q: "+format, append([]any{n.id}, args...)...)
+	n.Fail("node %.80q: %s", n.id, fmt.Sprintf(format, args...))
 }
 
 func (n *node) wireInto(input string) (wire, bool) {
