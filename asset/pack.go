@@ -1,13 +1,13 @@
 package asset
 
 import (
-	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/scenedoc"
 	"github.com/sameframe/sameframe/internal/say"
 )
 
@@ -30,19 +30,6 @@ type Pack struct {
 	Boxes, Scenes []Export
 	Actions       []Action // the input actions that the pack needs
 }
-
-// Export is a document that a pack offers: a box (a reusable object tree) or a scene.
-type Export struct {
-	Name, Path string
-
-	document, root string
-}
-
-// Document returns a copy of the export's JSON. [Pack.Resolve] reads the asset paths in it.
-func (e Export) Document() json.RawMessage { return json.RawMessage(e.document) }
-
-// Root returns a copy of the object tree to place: a scene's root, or for a box the root's first child.
-func (e Export) Root() json.RawMessage { return json.RawMessage(e.root) }
 
 // Action is a named input with what triggers it.
 type Action struct {
@@ -84,7 +71,7 @@ func (p *Pack) AddActions(game []Action) []Action {
 }
 
 // Pack loads the pack in a folder. It is ready once its manifest and exports
-// are read; its files load on, and one that fails leaves the rest alone.
+// are read; its files and the exports' assets load on, and one that fails leaves the rest alone.
 func (l *Loader) Pack(folder string, options ...Option) *Handle[*Pack] {
 	if path.Base(folder) != manifestName {
 		folder = path.Join(folder, manifestName)
@@ -110,9 +97,9 @@ func (l *Loader) Pack(folder string, options ...Option) *Handle[*Pack] {
 			Loader: inside, Assets: map[string]Asset{},
 			Actions: readActions(member(root.Get("requires"), "actions")),
 		}
-		byBase := pack.readFiles(root.Get("files"))
-		pack.Boxes = readExports(files, member(root.Get("exports"), "boxes"), "box", byBase)
-		pack.Scenes = readExports(files, member(root.Get("exports"), "scenes"), "scene", byBase)
+		exports := exportReader{pack: pack, manifest: j, files: files, byBase: pack.readFiles(root.Get("files"))}
+		pack.Boxes = exports.readAll(member(root.Get("exports"), "boxes"), scenedoc.BoxKind)
+		pack.Scenes = exports.readAll(member(root.Get("exports"), "scenes"), scenedoc.SceneKind)
 		if err := j.finish(doc); err != nil {
 			return nil, err
 		}
@@ -132,9 +119,9 @@ func packList(v jsondoc.Value) jsondoc.Value {
 	return v
 }
 
-// readFiles fills Files, and returns the first of them with each last segment.
-func (p *Pack) readFiles(list jsondoc.Value) map[string]string {
-	byBase, seen := map[string]string{}, map[string]bool{}
+// readFiles fills Files, and returns the place of the first of them with each last segment.
+func (p *Pack) readFiles(list jsondoc.Value) map[string]int {
+	byBase, seen := map[string]int{}, map[string]bool{}
 	for _, entry := range looseItems(packList(list)) {
 		if entry.Label() == "" {
 			continue
@@ -144,8 +131,8 @@ func (p *Pack) readFiles(list jsondoc.Value) map[string]string {
 			entry.Warn("left out: %v", err)
 		} else if !seen[name] {
 			seen[name], p.Files = true, append(p.Files, name)
-			if byBase[path.Base(name)] == "" {
-				byBase[path.Base(name)] = name
+			if _, taken := byBase[path.Base(name)]; !taken {
+				byBase[path.Base(name)] = len(p.Files) - 1
 			}
 		}
 	}
@@ -160,6 +147,9 @@ func (p *Pack) request(files *job, name string) Asset {
 	if extension(name) != ".json" {
 		return p.Loader.loadByExtension(name, nil)
 	}
+	if strings.HasSuffix(name, ".scene.json") {
+		return nil
+	}
 	doc, err := files.readJSON(name)
 	if err != nil {
 		return load(p.Loader, "unknown", name, nil, func(*job) (struct{}, error) { return struct{}{}, err })
@@ -173,53 +163,6 @@ func (p *Pack) request(files *job, name string) Asset {
 		return p.Loader.Sheet(name)
 	}
 	return nil
-}
-
-func readExports(files *job, list jsondoc.Value, kind string, byBase map[string]string) (exports []Export) {
-	seen := map[string]bool{}
-	for _, entry := range looseItems(packList(list)) {
-		name := entry.Label()
-		if name == "" || seen[name] {
-			continue
-		}
-		seen[name] = true
-		file := byBase[name+"."+kind]
-		if file == "" {
-			entry.Warn("%s %q is left out: files lists no %q", kind, name, name+"."+kind)
-			continue
-		}
-		document, root, err := readExport(files, file, kind)
-		if err != nil {
-			entry.Warn("%s %q is left out: %v", kind, name, err)
-			continue
-		}
-		exports = append(exports, Export{
-			Name: name, Path: file, document: string(document.AppendJSON(nil)), root: string(root.AppendJSON(nil)),
-		})
-	}
-	return exports
-}
-
-func readExport(files *job, file, kind string) (document, root jsondoc.Value, err error) {
-	doc, err := files.readJSON(file)
-	if err != nil {
-		return document, root, err
-	}
-	document = doc.Root().Need(jsondoc.Object)
-	if inner := document.Get(kind); inner.Exists() {
-		document = inner.Need(jsondoc.Object)
-	}
-	if root = document.Get("root"); !root.Exists() {
-		root = document
-	}
-	if kind != "box" || doc.Err() != nil {
-		return document, root, doc.Err()
-	}
-	// A box is saved as a scene whose root holds just that box.
-	for _, child := range looseItems(member(root, "children")) {
-		return document, child, nil
-	}
-	return document, root, root.Errorf("the box's root has no child")
 }
 
 func readActions(list jsondoc.Value) (actions []Action) {
