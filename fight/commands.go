@@ -34,6 +34,7 @@ type command struct {
 //
 //	236 punch      those directions in order, then a press
 //	2+punch        a press while the last direction is still held
+//	1/2/3+punch    any one of those directions
 //	[4]6 punch     back or a back diagonal held for the charge time, then forward
 //	66             two taps, with neutral between
 //	360 punch      all four cardinal directions, in any order

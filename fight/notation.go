@@ -3,6 +3,7 @@ package fight
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,8 +63,8 @@ func (p *parser) read() error {
 		}
 	case !p.hasMotion:
 		return p.mistake("a direction or a button is missing")
-	case p.circle || p.steps[0].kind == charge:
-		return p.mistake("a button is missing; a circle or a charge cannot end a command")
+	case p.circle || p.steps[0].kind == charge || bits.OnesCount16(uint16(p.steps[0].digits)) > 1:
+		return p.mistake("a button is missing; a circle, a charge or a choice of directions cannot end a command")
 	default:
 		p.trigger = edges(p.steps[0].digits) >> 1 << firstEntry
 	}
@@ -108,8 +109,14 @@ func (p *parser) readMotion() error {
 	}
 	for ; p.digit() != 0; p.rest = p.rest[1:] {
 		next := step{digits: 1 << p.digit()}
+		for strings.HasPrefix(p.rest[1:], "/") {
+			if p.rest = p.rest[2:]; p.digit() == 0 {
+				return p.mistake("a direction must follow /, as in 1/2/3")
+			}
+			next.digits |= 1 << p.digit()
+		}
 		if last := len(p.steps) - 1; last >= 0 && p.steps[last] == next {
-			if p.digit() == neutral {
+			if next.digits.has(neutral) {
 				return p.mistake("neutral cannot be tapped twice")
 			}
 			p.steps = append(p.steps, step{digits: 1 << neutral})

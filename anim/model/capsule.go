@@ -50,6 +50,27 @@ func (c Capsule) Overlaps(other Capsule) bool {
 	return t.between(whole) && s.between(whole) && gap.mul(whole).add(ur.mul(t)).sub(vr.mul(s)).negative()
 }
 
+// Contact is [Capsule.Overlaps], and also gives about where they meet: the place for a spark.
+func (c Capsule) Contact(other Capsule) (fixed.Vec3, bool) {
+	if !c.Overlaps(other) {
+		return fixed.Vec3{}, false
+	}
+	// Going back and forth closes in on the nearest pair of points.
+	ours, theirs := fixed.Vec3{}, other.A.Lerp(other.B, fixed.Half)
+	for range 8 {
+		ours = c.nearest(theirs)
+		theirs = other.nearest(ours)
+	}
+	return ours.Lerp(theirs, c.Radius.Div(c.Radius+other.Radius)), true
+}
+
+// nearest returns the point of the capsule's line that is nearest to p.
+func (c Capsule) nearest(p fixed.Vec3) fixed.Vec3 {
+	line := c.B.Sub(c.A)
+	along := line.Unit()
+	return c.A.Add(along.Scale(fixed.Clamp(along.Dot(p.Sub(c.A)), 0, line.Len())))
+}
+
 // dipsBelowZero reports whether a t² - 2 b t + c is negative for some t from 0 to 1, given that a is not.
 func dipsBelowZero(a, b, c exact) bool {
 	return c.negative() || a.sub(b).sub(b).add(c).negative() || b.between(a) && a.mul(c).sub(b.mul(b)).negative()
