@@ -66,7 +66,8 @@ func (m *Model) AppendPoses(poses []fixed.Transform, clip string, time anim.Time
 	if m.rig == nil {
 		return poses
 	}
-	pose := gltf.Pose{Root: fixed.Identity(), Moment: gltf.Moment{Clip: gltf.None}}
+	rest := gltf.Moment{Clip: gltf.None}
+	pose := gltf.Pose{Root: fixed.Identity(), Moment: rest, Held: rest}
 	if c, found := m.Clips[clip]; found {
 		pose.Moment = gltf.Moment{Clip: c.index, Time: int64(time)}
 	}

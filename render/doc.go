@@ -6,6 +6,7 @@
 //   - Draw a world: [New], [Renderer.Bind], [Renderer.World], [Renderer.Puppets].
 //   - Draw the rest: [Renderer.Sprite], [Renderer.NineSlice], [Renderer.Text], [Renderer.Fill].
 //   - See what the rules see: [Renderer.Boxes], [Renderer.FrameMeter], [Renderer.NetworkStats].
+//   - Draw in 3D: [Renderer.View], then [Space.Entity], [Space.Model] and [Space.Mesh]; [Renderer.Capsules].
 //   - Change the look: [Style], [Camera], [Renderer.Layered], [Recolor], [Material].
 //   - Change the whole picture: [Renderer.Grade], [Renderer.MatchPalette], [Renderer.Post].
 //   - Answer the game's events: [On], [Effects], [Speaker].

@@ -109,7 +109,7 @@ func (r *Renderer) scratch(size image.Point) *ebiten.Image {
 		r.post.scratch = nil
 	}
 	if r.post.scratch == nil {
-		r.post.scratch = ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
+		r.post.scratch = unmanaged(size)
 	}
 	return r.post.scratch
 }

@@ -72,6 +72,7 @@ type cache struct {
 	programs       map[*asset.Shader]*program
 	particleFrames map[*asset.Particles][]Sprite
 	post           postState
+	space          *Space
 }
 
 // New returns a renderer with no sheet bound.

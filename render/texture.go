@@ -56,9 +56,7 @@ func (r *Renderer) upload(key textureKey, name string, source image.Image, recol
 	if known {
 		return texture
 	}
-	if size := source.Bounds().Size(); min(size.X, size.Y) < 1 || max(size.X, size.Y) > maxTextureSide {
-		r.warn("%q is not drawn: it is %dx%d, and a side must be 1 to %d pixels", name, size.X, size.Y, maxTextureSide)
-	} else {
+	if r.fits(name, source.Bounds().Size()) {
 		if key.to != nil {
 			source = recolored(source, key.from, key.to)
 		}
@@ -68,6 +66,15 @@ func (r *Renderer) upload(key textureKey, name string, source image.Image, recol
 	}
 	r.textures[key] = texture
 	return texture
+}
+
+// fits warns of a picture that cannot be a texture.
+func (r *Renderer) fits(name string, size image.Point) bool {
+	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > maxTextureSide {
+		r.warn("%q is not drawn: it is %dx%d, and a side must be 1 to %d pixels", name, size.X, size.Y, maxTextureSide)
+		return false
+	}
+	return true
 }
 
 // plain is the region of white that is safe to sample, also when filtering.

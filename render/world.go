@@ -4,13 +4,14 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/anim/model"
 	"github.com/sameframe/sameframe/sim"
 )
 
 // World draws every animated entity at [anim.FrameOf], where [anim.Place] or
 // [anim.Attach] has put it. One that was never placed, or has lost its parent,
 // is not drawn; nor is one out of sight. Within a layer, those that first played
-// later are in front.
+// later are in front. Models are left to [Space.Entity].
 //
 // style gives each entity's style, and may be nil. So may w, which draws nothing.
 func (r *Renderer) World(dst *ebiten.Image, w *sim.World, style func(sim.Entity) Style) {
@@ -30,9 +31,16 @@ func (r *Renderer) World(dst *ebiten.Image, w *sim.World, style func(sim.Entity)
 		recolor Recolor
 		texture *ebiten.Image
 
-		anyAnimated, anyPlaced bool
+		lastSheet                       sim.Name
+		isModel, anyAnimated, anyPlaced bool
 	)
 	for e, shown := range anim.All(w) {
+		if shown.Clip.Sheet != lastSheet {
+			lastSheet, isModel = shown.Clip.Sheet, model.Find(w, shown.Clip.Sheet) != nil
+		}
+		if isModel {
+			continue
+		}
 		placement, placed := anim.PlacementOf(w, e)
 		if anyAnimated, anyPlaced = true, anyPlaced || placed; !placed {
 			continue
