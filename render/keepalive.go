@@ -30,6 +30,7 @@ func (r *Runner) watch(source Source) {
 	if online, ok := source.(*OnlineMatch); ok {
 		session = online.session
 	}
+	r.tab.follow(r, session != nil)
 	if k := r.keeper; k != nil && k.session != session {
 		k.timer.Stop()
 		k.frameAt.Store(-1)

@@ -12,7 +12,9 @@ import (
 // error that ends the session leaves the last world on screen.
 //
 // While [Runner.Update] is not called, the runner calls [netplay.Session.KeepAlive]
-// from another goroutine. None of the game's code runs there.
+// from another goroutine. None of the game's code runs there. In a hidden browser
+// tab it makes whole ticks, between frames and with no buttons held, so the callbacks for
+// events, ticks and errors run, but not OnFrame, Input or OnDraw.
 type OnlineMatch struct {
 	// OnEvent gets every event of the session, such as a player leaving.
 	OnEvent func(netplay.Event)

@@ -69,6 +69,10 @@ type Runner struct {
 	events eventLog
 	clock  pace.Clock
 	keeper *keeper
+	tab    tab
+	// unattended is set during the ticks of a hidden tab, and hiddenErr is one of theirs that ends the run.
+	unattended bool
+	hiddenErr  error
 	// shown and tick are the source and tick that the game last heard of.
 	shown Source
 	tick  sim.Tick
@@ -92,6 +96,8 @@ func (r *Runner) Run() (err error) {
 // Update implements [ebiten.Game]. It makes as many ticks as the clock says are
 // due, and catches up on at most a quarter of a second.
 func (r *Runner) Update() error {
+	r.tab.enter()
+	defer r.tab.leave()
 	r.watch(r.Source)
 	if err := r.frame(); err != nil {
 		r.watch(nil)
@@ -103,6 +109,9 @@ func (r *Runner) Update() error {
 }
 
 func (r *Runner) frame() error {
+	if r.hiddenErr != nil {
+		return r.hiddenErr
+	}
 	if r.OnFrame != nil {
 		if err := r.OnFrame(); err != nil {
 			return err
@@ -112,6 +121,11 @@ func (r *Runner) frame() error {
 		r.clock = pace.Clock{}
 		return nil
 	}
+	return r.catchUp()
+}
+
+// catchUp makes the ticks that are due.
+func (r *Runner) catchUp() error {
 	for range r.clock.Due(time.Now(), r.Source.rate()) {
 		if err := r.Step(); err != nil {
 			return err
@@ -142,6 +156,8 @@ func (r *Runner) Step() error {
 
 // Draw implements [ebiten.Game].
 func (r *Runner) Draw(screen *ebiten.Image) {
+	r.tab.enter()
+	defer r.tab.leave()
 	var w *sim.World
 	if r.Source != nil {
 		w = r.Source.World()
@@ -161,7 +177,7 @@ func (r *Runner) Layout(windowWidth, windowHeight int) (width, height int) {
 
 // inputs asks the game what the players at this machine hold. idle is the answer if it does not say.
 func (r *Runner) inputs(w *sim.World, idle []sim.Input) []sim.Input {
-	if r.Input == nil || len(idle) == 0 {
+	if r.Input == nil || r.unattended || len(idle) == 0 {
 		return idle
 	}
 	inputs := r.Input(w)

@@ -12,7 +12,8 @@ import (
 )
 
 // soundAhead is how much sound is mixed before it is heard. Less would crackle, more would lag a hit.
-const soundAhead = 40 * time.Millisecond
+// It is 2,048 frames, or 43 ms, since a page on plain http takes only a power of two.
+const soundAhead = (2048*time.Second + mixer.Rate - 1) / mixer.Rate
 
 // Speaker plays sounds. With no sound device it plays silently, where
 // Ebitengine's audio package would end the game. A nil Speaker is silent too.
