@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/sameframe/sameframe/internal/files/sniff"
 )
 
 // The limits past which a file is refused.
@@ -32,14 +34,12 @@ type PCM struct {
 func Decode(data []byte) (*PCM, error) {
 	switch {
 	case len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WAVE":
-		return decodeWAV(data[12:])
+		return decodeWAV(data)
 	case bytes.HasPrefix(data, []byte("OggS")):
 		return decodeOgg(data)
 	}
-	for _, magic := range []string{"ID3", "\xff\xfb", "\xff\xf3", "fLaC", "FORM", "RF64", "RIFX"} {
-		if bytes.HasPrefix(data, []byte(magic)) {
-			return nil, fmt.Errorf("this sound format is %w; convert it to WAV or Ogg Vorbis", ErrUnsupported)
-		}
+	if format := sniff.Format(data); format != "" {
+		return nil, fmt.Errorf("this is %s, which is %w as a sound; convert it to WAV or Ogg Vorbis", format, ErrUnsupported)
 	}
 	return nil, errors.New("not a WAV or Ogg Vorbis file")
 }

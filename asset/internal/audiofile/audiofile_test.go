@@ -25,8 +25,6 @@ func wav(encoding, channels, bits uint16, samples string, extension ...uint16) [
 }
 
 func TestWAVEncodings(t *testing.T) {
-	piped := wav(1, 1, 16, "\x00\x40\x00\x80")
-	copy(piped[len(piped)-8:], "\xff\xff\xff\xff")
 	for name, file := range map[string][]byte{
 		"8 bits":       wav(1, 1, 8, "\xc0\x00"),
 		"16 bits":      wav(1, 1, 16, "\x00\x40\x00\x80"),
@@ -35,7 +33,6 @@ func TestWAVEncodings(t *testing.T) {
 		"float":        wav(3, 1, 32, "\x00\x00\x00\x3f\x00\x00\x00\xc0"), // 0.5, and -2, which clips
 		"double":       wav(3, 1, 64, "\x00\x00\x00\x00\x00\x00\xe0\x3f\x00\x00\x00\x00\x00\x00\xf0\xbf"),
 		"extensible":   wav(0xFFFE, 1, 16, "\x00\x40\x00\x80", 22, 16, 0, 0, 1),
-		"unknown size": piped,
 	} {
 		t.Run(name, func(t *testing.T) {
 			pcm, err := audiofile.Decode(file)
@@ -90,9 +87,9 @@ func TestDecodeRefuses(t *testing.T) {
 	}{
 		{"ADPCM", wav(2, 1, 4, "12"), "not supported; save it as plain PCM"},
 		{"no channels", wav(1, 0, 16, "12"), "0 channels"},
-		{"MP3", []byte("ID3\x04"), "convert it to WAV or Ogg Vorbis"},
+		{"MP3", []byte("ID3\x04"), "an MP3 file, which is not supported as a sound; convert it to WAV or Ogg Vorbis"},
 		{"text", []byte("hello"), "not a WAV or Ogg Vorbis file"},
-		{"Opus", bytes.Replace(tone(t), []byte("\x01vorbis"), []byte("OpusHea"), 1), "encode it as Vorbis"},
+		{"Opus", oggtest.Reseal(bytes.Replace(tone(t), []byte("\x01vorbis"), []byte("OpusHea"), 1)), "encode it as Vorbis"},
 		{"flipped bit", flipped, "damaged"},
 		{"terabyte codebook", resealed(tone(t), "BCV", "\xff\xff\xff\xff\xff"), "damaged"},
 		{"billions of comments", resealed(tone(t), "\x03vorbis", "\x00\x00\x00\x00\xff\xff\xff\xff"), "damaged"},

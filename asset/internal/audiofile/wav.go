@@ -1,10 +1,12 @@
 package audiofile
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 const (
@@ -13,28 +15,66 @@ const (
 	wavExtensible = 0xFFFE
 )
 
-func decodeWAV(chunks []byte) (*PCM, error) {
-	var format, body []byte
-	for len(chunks) >= 8 && (format == nil || body == nil) {
-		id, size := string(chunks[:4]), int64(binary.LittleEndian.Uint32(chunks[4:]))
+// splitWAV finds a file's format and samples. A program that writes to a pipe,
+// or is stopped early, leaves sizes that disagree with the file: then the file counts.
+func splitWAV(file []byte) (format, body []byte, warnings []string, err error) {
+	for chunks := file[12:]; len(chunks) >= 8 && (format == nil || body == nil); {
+		id, size := string(chunks[:4]), chunkSize(chunks)
 		chunks = chunks[8:]
-		if left := int64(len(chunks)); size > left {
-			// A program that writes to a pipe cannot go back to fill in the size, and leaves a huge one.
-			if id != "data" || size < 0x7FFF0000 {
-				return nil, fmt.Errorf("the file is cut short: chunk %q has %d of its %d bytes", id, left, size)
+		if id == "data" {
+			if body = wavSamples(chunks, size); int64(len(body)) != size {
+				warnings = []string{fmt.Sprintf("the file states %d bytes of samples and holds %d, which are read; save it again", size, len(body))}
 			}
-			size = left
-		}
-		switch id {
-		case "fmt ":
+			size = int64(len(body))
+		} else if size > int64(len(chunks)) {
+			return nil, nil, nil, fmt.Errorf("the file is cut short: chunk %q has %d of its %d bytes", id, len(chunks), size)
+		} else if id == "fmt " {
 			format = chunks[:size]
-		case "data":
-			body = chunks[:size]
 		}
 		chunks = chunks[min(size+size%2, int64(len(chunks))):]
 	}
 	if len(format) < 16 || body == nil {
-		return nil, errors.New(`the file is damaged: it lacks a whole "fmt " or "data" chunk`)
+		return nil, nil, nil, errors.New(`the file is damaged: it lacks a whole "fmt " or "data" chunk`)
+	}
+	// Writers differ on whether the last chunk's padding is there, and on whether it counts.
+	if stated := 8 + chunkSize(file); warnings == nil && max(stated-int64(len(file)), int64(len(file))-stated) > 1 {
+		warnings = []string{fmt.Sprintf("the file states a size of %d bytes and has %d; save it again", stated, len(file))}
+	}
+	return format, body, warnings, nil
+}
+
+func chunkSize(chunk []byte) int64 { return int64(binary.LittleEndian.Uint32(chunk[4:])) }
+
+// wavSamples returns the samples at the start of rest, which is all that follows the data chunk's header.
+func wavSamples(rest []byte, stated int64) []byte {
+	if stated <= int64(len(rest)) {
+		after := rest[stated:]
+		padded := after[min(int(stated%2), len(after)):]
+		if isTrailer(after) || isTrailer(padded) || stated > 0 && len(bytes.TrimLeft(padded, "\x00")) == 0 {
+			return rest[:stated]
+		}
+	}
+	if list := bytes.LastIndex(rest, []byte("LIST")); list >= 0 && isTrailer(rest[list:]) {
+		return rest[:list]
+	}
+	return rest
+}
+
+// isTrailer tells a chunk, or a tag that a music player added, from more samples.
+func isTrailer(data []byte) bool {
+	for _, tag := range []string{"ID3", "TAG", "APETAGEX"} {
+		if bytes.HasPrefix(data, []byte(tag)) {
+			return true
+		}
+	}
+	unprintable := func(c byte) bool { return c < ' ' || c > '~' }
+	return len(data) >= 8 && !slices.ContainsFunc(data[:4], unprintable) && chunkSize(data) <= int64(len(data))
+}
+
+func decodeWAV(file []byte) (*PCM, error) {
+	format, body, warnings, err := splitWAV(file)
+	if err != nil {
+		return nil, err
 	}
 	le := binary.LittleEndian
 	encoding, channels, rate, bits := le.Uint16(format), int(le.Uint16(format[2:])), le.Uint32(format[4:]), le.Uint16(format[14:])
@@ -49,7 +89,7 @@ func decodeWAV(chunks []byte) (*PCM, error) {
 	if err := checkShape(int64(rate), int64(channels), int64(len(body)/width)); err != nil {
 		return nil, err
 	}
-	pcm := &PCM{Rate: int(rate), Channels: channels, Samples: make([]int16, len(body)/width/channels*channels)}
+	pcm := &PCM{Rate: int(rate), Channels: channels, Samples: make([]int16, len(body)/width/channels*channels), Warnings: warnings}
 	for i := range pcm.Samples {
 		pcm.Samples[i] = sample(body[i*width:])
 	}
