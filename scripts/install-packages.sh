@@ -6,7 +6,7 @@ set -euo pipefail
 wanted=(
   gcc:gcc libc6-dev git:git pkg-config:pkg-config
   qemu-user:qemu-aarch64 nodejs:node openssh-client:ssh openssh-server:/usr/sbin/sshd chromium:chromium
-  xvfb:Xvfb xauth:xauth xdotool:xdotool
+  xvfb:Xvfb xauth:xauth xdotool:xdotool vorbis-tools:oggdec
   iproute2:/usr/sbin/ip nftables:/usr/sbin/nft util-linux:unshare nats-server:/usr/sbin/nats-server
   libgl1-mesa-dev libgl1-mesa-dri libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libasound2-dev
 )
