@@ -3,7 +3,9 @@ package anim
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/sameframe/sameframe/internal/state/core"
 	"github.com/sameframe/sameframe/sim"
@@ -17,6 +19,9 @@ import (
 // reordered. It changes nothing and returns an error if there is no such sheet,
 // an image size differs, a tag or slice is gone, or one of the worlds is being
 // recorded or played online, where a reload would be a desync.
+//
+// The images of an .aseprite file grow with its frames, so their sizes may
+// differ; bind the new ones.
 func Replace(g *sim.Game, sheet *Sheet, worlds ...*sim.World) error {
 	if sheet == nil {
 		return errors.New("anim.Replace got a nil sheet; check the error of the call that made it")
@@ -75,14 +80,9 @@ func replaced(game *core.Game, sheet *Sheet, worlds []*sim.World) (*library, err
 }
 
 func (s *Sheet) canReplace(old *Sheet) error {
-	was, now := old.spec, s.spec
-	if len(was.Pages) != len(now.Pages) {
-		return fmt.Errorf("it has %d images and had %d; restart the game to change that", len(now.Pages), len(was.Pages))
-	}
-	for i, page := range was.Pages {
-		if size := now.Pages[i].Size; size != page.Size {
-			return fmt.Errorf("its image is %dx%d and was %dx%d; restart the game to change that", size.W, size.H, page.Size.W, page.Size.H)
-		}
+	was := old.spec
+	if err := sameImages(was.Pages, s.spec.Pages); err != nil {
+		return err
 	}
 	for _, tag := range was.Tags {
 		if !s.HasTag(tag.Name) {
@@ -95,4 +95,25 @@ func (s *Sheet) canReplace(old *Sheet) error {
 		}
 	}
 	return nil
+}
+
+func sameImages(was, now []Page) error {
+	if slices.ContainsFunc(was, Page.isAseprite) || slices.ContainsFunc(now, Page.isAseprite) {
+		return nil
+	}
+	if len(was) != len(now) {
+		return fmt.Errorf("it has %d images and had %d; restart the game to change that", len(now), len(was))
+	}
+	for i, page := range was {
+		if size := now[i].Size; size != page.Size {
+			return fmt.Errorf("its image is %dx%d and was %dx%d; restart the game to change that", size.W, size.H, page.Size.W, page.Size.H)
+		}
+	}
+	return nil
+}
+
+// isAseprite reports whether the image is the first that is made from an .aseprite file.
+func (p Page) isAseprite() bool {
+	extension := strings.ToLower(path.Ext(p.Image))
+	return extension == ".aseprite" || extension == ".ase"
 }

@@ -145,7 +145,7 @@ type SheetSpec struct {
 	Tags   []Tag
 	Slices []Slice
 	// Lenient accepts what art tools really export: a frame that reaches outside
-	// its page, and a slice with no keys.
+	// its page, a blank one with an empty Rect and a Canvas, and a slice with no keys.
 	Lenient bool
 }
 
@@ -211,10 +211,11 @@ func (d *SheetSpec) checkFrame(f *Frame) error {
 	if f.Rotated {
 		stored.W, stored.H = stored.H, stored.W
 	}
+	blank := d.Lenient && stored == Size{}
 	switch {
 	case f.Duration < 0 || f.Duration > MaxDuration:
 		return fmt.Errorf("lasts %v; it must be positive and at most %v", f.Duration, MaxDuration)
-	case !stored.valid() || !f.Canvas.valid():
+	case !stored.valid() && !blank || !f.Canvas.valid():
 		return fmt.Errorf("is %dx%d on a %dx%d canvas; each side must be 1 to %d", f.Rect.W, f.Rect.H, f.Canvas.W, f.Canvas.H, maxPixels)
 	case !near(f.Rect.X, f.Rect.Y, f.Offset.X, f.Offset.Y):
 		return fmt.Errorf("lies more than %d pixels from the corner", maxPixels)

@@ -176,7 +176,7 @@ func TestParseRefuses(t *testing.T) {
 		{"no name", aseprite("", `, "image": null`), "set Options.Name"},
 		{"UTF-16 without a mark", "{\x00}\x00", "save the file as UTF-8"},
 		{"some other JSON", `{"name": "x"}`, "not a sprite sheet"},
-		{"an Aseprite document", "\x10\x02\x00\x00\xe0\xa5\x01\x00", "Export Sprite Sheet"},
+		{"a cut Aseprite document", "\x10\x02\x00\x00\xe0\xa5\x01\x00", "cut short"},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

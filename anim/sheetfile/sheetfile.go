@@ -1,18 +1,16 @@
 package sheetfile
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"strings"
 
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/internal/files/ase"
 	"github.com/sameframe/sameframe/internal/files/imagehead"
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
-	"github.com/sameframe/sameframe/internal/files/text"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
 )
@@ -22,7 +20,7 @@ type Format string
 
 // The formats.
 const (
-	Aseprite      Format = "aseprite"
+	Aseprite      Format = "aseprite" // an .aseprite file, or its JSON export
 	TexturePacker Format = "texturepacker"
 	Atlas         Format = "atlas"
 	TurtleBrains  Format = "turtlebrains"
@@ -31,16 +29,33 @@ const (
 // Options say how to import a sheet.
 type Options struct {
 	// Name is the sheet's name in snapshots and replays. If empty, it is the
-	// image that the file names, which may be a path on the artist's disk.
+	// image that the file names, which may be a path on the artist's disk. For
+	// hero.aseprite it is hero.png, as in that file's export.
 	Name string
 	// Rate is the game's ticks in a second. If set, [TimingWarnings] are added.
 	Rate int
 	// Snap rounds each frame to a whole number of ticks. It needs Rate.
 	Snap bool
-	// ImageSize returns the size of an .atlas or TurtleBrains file's image, which
-	// those formats leave unsaid. It gets the path that is in [File.Images].
-	// If nil, [Load] reads the image's header.
+	// ImageSize returns the size of an image, where the file leaves it unsaid. It
+	// gets the path that is in [File.Images]. If nil, [Load] reads the image's header.
 	ImageSize func(path string) (width, height int, err error)
+
+	// Each of the next four reads more of a file, which changes the sheet that
+	// replays and peers compare. Without it, a file that has such a part warns.
+
+	// NestedTags plays the repeats and direction of a tag that lies inside
+	// another as part of the outer one, as Aseprite does.
+	NestedTags bool
+	// Animations makes a tag of each of TexturePacker's animations.
+	Animations bool
+	// Multipack adds the pages in TexturePacker's related_multi_packs.
+	Multipack bool
+	// Pivots makes a slice named "pivot" of each frame's pivot or anchor.
+	Pivots bool
+
+	// ReadFile reads the other files of a multipack, by their paths from the asset
+	// root. If nil, [Load] reads them from its file system.
+	ReadFile func(path string) ([]byte, error)
 }
 
 // File is an imported sheet, with what else its file holds.
@@ -50,16 +65,22 @@ type File struct {
 	Warnings []string
 	// Images holds each page's image as a path from the asset root, or "" if the
 	// file names none. In an Aseprite or TexturePacker sheet it is only a hint;
-	// one that is absolute is taken to lie beside the sheet.
+	// one that is absolute is taken to lie beside the sheet, and an embedded image
+	// is its data: URI. An .aseprite file is its own first image, and any others
+	// are its path with #2, #3 and so on.
 	Images []string
 	// Cells is the number of frames that the file lists. The frames after them
-	// are copies that spell out .atlas sequences and TurtleBrains animations.
+	// are copies that spell out sequences, animations and nested tags.
 	Cells int
 	// TagData and SliceData are in the order of the sheet's tags and slices.
 	// Like Layers, they come only from Aseprite.
 	TagData, SliceData []UserData
 	Layers             []Layer
+
+	path string
 }
+
+var errOutside = errors.New("it is outside the asset folder; move it inside")
 
 // Load reads a sheet from fsys, which is the asset root.
 func Load(fsys fs.FS, name string, options Options) (*File, error) {
@@ -70,9 +91,17 @@ func Load(fsys fs.FS, name string, options Options) (*File, error) {
 	if options.ImageSize == nil {
 		options.ImageSize = func(image string) (int, int, error) {
 			if !fs.ValidPath(image) {
-				return 0, 0, errors.New("it is outside the asset folder; move it inside")
+				return 0, 0, errOutside
 			}
 			return imagehead.Size(fsys.Open(image))
+		}
+	}
+	if options.ReadFile == nil {
+		options.ReadFile = func(name string) ([]byte, error) {
+			if !fs.ValidPath(name) {
+				return nil, errOutside
+			}
+			return jsondoc.ReadFile(fsys, name)
 		}
 	}
 	return Parse(name, data, options)
@@ -89,24 +118,23 @@ func MustLoadSheet(fsys fs.FS, name string, options Options) *anim.Sheet {
 
 // Parse reads a sheet from the contents of the file at the slash-separated path name.
 func Parse(name string, data []byte, options Options) (*File, error) {
-	label := say.Text(name)
+	im := &importer{
+		File: File{path: name}, notes: notes{label: say.Text(name)},
+		dir: path.Dir(name), options: options, tagNames: map[string]bool{},
+	}
 	if err := options.check(); err != nil {
-		return nil, fmt.Errorf("%s: %w", label, err)
+		return nil, fmt.Errorf("%s: %w", im.label, err)
 	}
-	if err := refuseLookalikes(name, data); err != nil {
-		return nil, fmt.Errorf("%s: %w", label, err)
+	if ase.Is(data) {
+		im.readSprite(data)
+	} else {
+		im.readJSON(data)
 	}
-	doc, err := jsondoc.Parse(label, data)
-	if err != nil {
-		return nil, err
+	if im.err != nil {
+		return nil, im.err
 	}
-	im := &importer{doc: doc, dir: path.Dir(name), options: options}
-	if im.read(doc.Root().Need(jsondoc.Object)); doc.Err() != nil {
-		return nil, doc.Err()
-	}
-	im.Warnings = doc.Warnings()
-	if err := im.build(label); err != nil {
-		return nil, fmt.Errorf("%s: %w", label, err)
+	if err := im.build(); err != nil {
+		return nil, fmt.Errorf("%s: %w", im.label, err)
 	}
 	file := im.File // a copy, so that the parsed text can be freed
 	return &file, nil
@@ -122,27 +150,37 @@ func (o Options) check() error {
 	return nil
 }
 
-// refuseLookalikes names the files that are often handed over in place of a sheet.
-func refuseLookalikes(name string, data []byte) error {
-	switch {
-	case len(data) > 6 && string(data[4:6]) == "\xe0\xa5":
-		return errors.New("this is an Aseprite document; use File > Export Sprite Sheet with JSON Data, and load that")
-	case bytes.HasPrefix(data, []byte("\x89PNG")):
-		return errors.New("this is an image; load the JSON file that was exported with it")
-	case strings.EqualFold(path.Ext(name), ".atlas") && !bytes.Contains(data, []byte("{")) && bytes.Contains(text.Decode(data), []byte("filter:")):
-		return errors.New("this is a libGDX or Spine text atlas, which is not supported; export it as JSON")
-	}
-	return nil
-}
-
-// importer gathers one file's sheet. Mistakes go to doc.
+// importer gathers one file's sheet. A mistake goes to its place in doc, or else to notes.
 type importer struct {
 	File
+	notes
 	doc           *jsondoc.Doc
 	dir           string
 	options       Options
 	definition    anim.SheetSpec
 	propertyBytes int
+	// written holds every tag in the file, also those that are left out of the sheet.
+	written  []anim.Tag
+	tagNames map[string]bool
+	// copies counts the frames and slice keys that were written out.
+	copies int
+}
+
+func (im *importer) readJSON(data []byte) {
+	if im.doc, im.err = jsondoc.ParseNotFinite(im.label, data); im.err != nil {
+		if foreign := refuseForeign(data); foreign != nil {
+			im.err = fmt.Errorf("%s: %w", im.label, foreign)
+		}
+		return
+	}
+	im.read(im.doc.Root().Need(jsondoc.Object))
+	if im.doc.Err() != nil {
+		if foreign := refuseForeignJSON(im.doc.Root()); foreign != nil {
+			im.err = fmt.Errorf("%s: %w", im.label, foreign)
+			return
+		}
+	}
+	im.err, im.Warnings = cmp.Or(im.doc.Err(), im.err), im.doc.Warnings()
 }
 
 func (im *importer) read(root jsondoc.Value) {
@@ -162,12 +200,13 @@ func (im *importer) read(root jsondoc.Value) {
 	}
 }
 
-func (im *importer) build(label string) (err error) {
+func (im *importer) build() (err error) {
 	d := im.definition
-	d.Name, d.Lenient = cmp.Or(im.options.Name, d.Pages[0].Image), true
+	d.Name, d.Lenient = cmp.Or(im.options.Name, d.Name, d.Pages[0].Image), true
 	if d.Name == "" {
 		return errors.New("the file names no image to call the sheet by; set Options.Name")
 	}
+	im.Warnings = append(im.Warnings, im.listed()...)
 	if im.options.Snap {
 		snap(d.Frames, im.options.Rate)
 	}
@@ -176,7 +215,7 @@ func (im *importer) build(label string) (err error) {
 	}
 	if im.options.Rate != 0 {
 		for _, warning := range timingWarnings(im.Sheet, im.options.Rate) {
-			im.Warnings = append(im.Warnings, label+": "+warning)
+			im.Warnings = append(im.Warnings, im.label+": "+warning)
 		}
 	}
 	return nil

@@ -24,6 +24,32 @@ func Snap(sheet *anim.Sheet, rate int) (*anim.Sheet, error) {
 	return anim.NewSheet(d)
 }
 
+// Retime returns a copy of a sheet in which a tag's frames last the given
+// numbers of ticks: one for each frame, from the tag's first to its last,
+// whichever way it plays. Other tags over the same frames change with it.
+func Retime(sheet *anim.Sheet, rate int, tag string, ticks ...int) (*anim.Sheet, error) {
+	if err := core.CheckRate(rate); err != nil {
+		return nil, err
+	}
+	timeline, err := sheet.Timeline(tag)
+	if err != nil {
+		return nil, err
+	}
+	d, tick := sheet.Spec(), anim.Second/anim.Time(rate)
+	frames := d.Frames[timeline.Tag().From-1 : timeline.Tag().To]
+	if len(ticks) != len(frames) {
+		return nil, fmt.Errorf("sheet %q: tag %q has %s and got %s; give one for each frame",
+			sheet.Name(), tag, say.Count(len(frames), "frame"), say.Count(len(ticks), "length"))
+	}
+	for i, count := range ticks {
+		if most := anim.MaxDuration / tick; count < 1 || anim.Time(count) > most {
+			return nil, fmt.Errorf("sheet %q: frame %d of tag %q would last %d ticks; use 1 to %d", sheet.Name(), i+1, tag, count, int64(most))
+		}
+		frames[i].Duration = anim.Time(count) * tick
+	}
+	return anim.NewSheet(d)
+}
+
 func snap(frames []anim.Frame, rate int) {
 	tick := anim.Second / anim.Time(rate)
 	for i := range frames {

@@ -50,6 +50,14 @@ func checkName(v jsondoc.Value, name string) string {
 	return name
 }
 
+// checkOptionalName reads a name that may be empty.
+func checkOptionalName(v jsondoc.Value) string {
+	if v.Text() == "" {
+		return ""
+	}
+	return checkName(v, v.Text())
+}
+
 // checkVersion refuses a file from a later version of its format.
 func checkVersion(v jsondoc.Value) {
 	if v.Rat().Cmp(big.NewRat(1, 1)) > 0 {

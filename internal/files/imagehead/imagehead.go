@@ -2,6 +2,8 @@
 package imagehead
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -12,6 +14,7 @@ import (
 	"io/fs"
 
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/sniff"
 )
 
 // Size takes the results of an Open call, and closes the file. Its errors leave out the file's name.
@@ -26,9 +29,11 @@ func Size(file fs.File, err error) (width, height int, _ error) {
 
 // Config is [image.DecodeConfig] with errors in plain words.
 func Config(r io.Reader) (config image.Config, format string, err error) {
-	config, format, err = image.DecodeConfig(r)
+	buffered := bufio.NewReader(r)
+	config, format, err = image.DecodeConfig(buffered)
 	if errors.Is(err, image.ErrFormat) {
-		err = errors.New("not a PNG, JPEG or GIF image")
+		head, _ := buffered.Peek(buffered.Size()) // a shorter file gives what it has
+		err = cmp.Or(sniff.Refuse(head, "an image", "export a PNG"), errors.New("not a PNG, JPEG or GIF image"))
 	} else if err != nil {
 		err = fmt.Errorf("the image is damaged: %w", err)
 	}

@@ -12,7 +12,12 @@ import (
 )
 
 // Parse checks data's syntax and indexes it. The name is used in messages.
-func Parse(name string, data []byte) (*Doc, error) {
+func Parse(name string, data []byte) (*Doc, error) { return parse(name, data, false) }
+
+// ParseNotFinite is [Parse] for a tool that prints floats unchecked, and so may write a [NotFinite] value.
+func ParseNotFinite(name string, data []byte) (*Doc, error) { return parse(name, data, true) }
+
+func parse(name string, data []byte, notFinite bool) (*Doc, error) {
 	if len(data) > MaxSize {
 		return nil, tooLarge(name)
 	}
@@ -22,7 +27,7 @@ func Parse(name string, data []byte) (*Doc, error) {
 	for _, c := range []byte(",:[{") {
 		most += bytes.Count(data, []byte{c})
 	}
-	p := parser{Doc: &Doc{name: name, data: data, nodes: make([]node, 0, min(most, MaxValues))}}
+	p := parser{Doc: &Doc{name: name, data: data, nodes: make([]node, 0, min(most, MaxValues))}, notFinite: notFinite}
 	if p.skipSpace(); p.at == len(data) {
 		return nil, p.fail("the file is empty; want JSON")
 	}
@@ -37,7 +42,8 @@ func Parse(name string, data []byte) (*Doc, error) {
 
 type parser struct {
 	*Doc
-	at int
+	at        int
+	notFinite bool
 }
 
 func (p *parser) fail(format string, args ...any) error {
@@ -88,6 +94,8 @@ func (p *parser) value(depth int) (err error) {
 		return err
 	case c == '"':
 		err = p.quoted()
+	case p.notFinite && startsNotFinite(p.data[p.at:]):
+		err = p.notFiniteWord()
 	case c == '-' || isDigit(c):
 		err = p.number()
 	default:

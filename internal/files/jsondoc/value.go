@@ -20,10 +20,11 @@ const (
 	String
 	List
 	Object
+	NotFinite // inf or nan, which only [ParseNotFinite] takes
 )
 
 func (k Kind) String() string {
-	return [...]string{"nothing", "null", "true or false", "a number", "a string", "a list", "an object"}[k]
+	return [...]string{"nothing", "null", "true or false", "a number", "a string", "a list", "an object", "a number that is not finite"}[k]
 }
 
 // Value is a place in a Doc, which the file may have left out.
@@ -53,8 +54,12 @@ func (v Value) Kind() Kind {
 		return String
 	case 't', 'f':
 		return Bool
-	case 'n':
-		return Null
+	case 'n', 'N', 'i', 'I', '-':
+		if raw := v.raw(); startsNotFinite(raw) {
+			return NotFinite
+		} else if raw[0] == 'n' {
+			return Null
+		}
 	}
 	return Number
 }
@@ -122,7 +127,7 @@ func (v Value) String() string {
 	switch kind := v.Kind(); kind {
 	case String:
 		return fmt.Sprintf("%.80q", v.doc.unquoted(v.index))
-	case Number, Bool:
+	case Number, Bool, NotFinite:
 		return fmt.Sprintf("%.40s", v.raw())
 	default:
 		return kind.String()
@@ -191,6 +196,14 @@ func (v Value) Items() iter.Seq2[int, Value] {
 			}
 		}
 	}
+}
+
+// First returns the first item of a list, or else the zero Value. It notes no mistake, and works after one.
+func (v Value) First() Value {
+	if v.Kind() != List || v.doc.nodes[v.index].end == v.index+1 {
+		return Value{}
+	}
+	return Value{doc: v.doc, index: v.index + 1}
 }
 
 // Entries ranges over an object in file order, repeated keys included.
@@ -300,7 +313,9 @@ func (v Value) AppendJSON(out []byte) []byte {
 	case Absent:
 		return append(out, "null"...)
 	case String:
-		return appendQuoted(out, v.doc.unquoted(v.index))
+		return AppendQuoted(out, v.doc.unquoted(v.index))
+	case NotFinite:
+		return AppendNotFinite(out, v.raw())
 	case List, Object:
 		opener, closer, separators := byte('['), byte(']'), ",,"
 		if kind == Object {
@@ -319,8 +334,8 @@ func (v Value) AppendJSON(out []byte) []byte {
 	return append(out, v.raw()...)
 }
 
-// appendQuoted escapes only what it must, where encoding/json would make six bytes of each < and &.
-func appendQuoted(out, text []byte) []byte {
+// AppendQuoted escapes only what it must, where encoding/json would make six bytes of each < and &.
+func AppendQuoted(out, text []byte) []byte {
 	out = append(slices.Grow(out, len(text)+2), '"')
 	for _, c := range text {
 		if i := strings.IndexByte("\"\\\b\f\n\r\t", c); i >= 0 {

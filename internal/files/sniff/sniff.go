@@ -4,6 +4,8 @@ package sniff
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"regexp"
 
 	"github.com/sameframe/sameframe/internal/files/text"
@@ -11,6 +13,27 @@ import (
 
 // headSize is how much of a file is looked at.
 const headSize = 4096
+
+// Unsupported is the refusal of a file in a known format. It matches [errors.ErrUnsupported].
+type Unsupported struct {
+	Format string // such as "a Photoshop document"
+	As     string // what it was asked to be, such as "an image"
+	Advice string
+}
+
+func (u *Unsupported) Error() string {
+	return fmt.Sprintf("this is %s, which is not supported as %s; %s", u.Format, u.As, u.Advice)
+}
+
+func (*Unsupported) Unwrap() error { return errors.ErrUnsupported }
+
+// Refuse returns an [*Unsupported] if it knows the file's format, and otherwise nil.
+func Refuse(data []byte, as, advice string) error {
+	if format := Format(data); format != "" {
+		return &Unsupported{format, as, advice}
+	}
+	return nil
+}
 
 // Format returns a name such as "a Photoshop document", or "" if it knows none.
 func Format(data []byte) string {
