@@ -78,7 +78,7 @@ func TestPalette(t *testing.T) {
 	for _, text := range []string{`[]`, `null`, `7`, `{"colors": "red", "name": 1, "format": 1e999}`} {
 		assert.Equal(t, &asset.Palette{}, ready(t, load(text)))
 	}
-	assert.ErrorContains(t, failure(t, load("GIMP Palette")), "p:1:1: not valid JSON")
+	assert.ErrorContains(t, failure(t, load("some words")), "p:1:1: not valid JSON")
 }
 
 const cubeText = "TITLE \"x\"\n# note\n lut_3d_size 2\nDOMAIN_MIN 0 0 0\n\n" +
@@ -102,7 +102,7 @@ func TestLUT(t *testing.T) {
 
 	for text, want := range map[string]string{
 		"0 0 0":              "a.cube: there is no LUT_3D_SIZE",
-		"\nLUT_3D_SIZE 65":   `a.cube:2: LUT_3D_SIZE is "65"; want 2 to 64`,
+		"\nLUT_3D_SIZE 66":   `a.cube:2: LUT_3D_SIZE is "66"; want 2 to 65`,
 		cubeText + "1 1 1\n": "needs 8 entries, and the file has 9",
 		strings.Replace(cubeText, "1 1 0", "1 1 NaN", 1): `has 7; line 9, "1 1 NaN", does not count`,
 	} {

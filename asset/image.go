@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 
+	"github.com/sameframe/sameframe/internal/files/ase"
 	"github.com/sameframe/sameframe/internal/files/imagehead"
 )
 
@@ -15,12 +16,31 @@ const maxSide = 16384
 
 const progressiveMarker = "\xff\xc2"
 
-// Image loads a PNG, JPEG or GIF, or any format that the program registered with package image.
+// Image loads a PNG, JPEG or GIF, or any format that the program registered with
+// package image. It also takes the other things that a sheet's page may name: a
+// data: URI, and an .aseprite file, whose frames it sets out in rows.
 func (l *Loader) Image(name string, options ...Option) *Handle[image.Image] {
+	if imagehead.IsEmbedded(name) {
+		return l.embeddedImage("embedded image", name)
+	}
 	return load(l, "image", name, options, (*job).decodeImage)
 }
 
+// embeddedImage decodes a data: URI. Messages call it by name.
+func (l *Loader) embeddedImage(name, uri string) *Handle[image.Image] {
+	return load(l, "embedded image", name, []Option{Key(name + " " + uri)}, func(j *job) (image.Image, error) {
+		data, err := imagehead.Embedded(uri)
+		if err != nil {
+			return nil, err
+		}
+		return j.decodePicture(data)
+	})
+}
+
 func (j *job) decodeImage() (image.Image, error) {
+	if name, page, isSprite := ase.SplitPagePath(j.path); isSprite {
+		return j.spritePage(name, page)
+	}
 	data, err := j.read()
 	if err != nil {
 		return nil, err

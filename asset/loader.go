@@ -3,6 +3,7 @@ package asset
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -11,8 +12,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sameframe/sameframe/anim/sheetfile"
 	"github.com/sameframe/sameframe/internal/files/imagehead"
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/sniff"
 	"github.com/sameframe/sameframe/internal/files/text"
 	"github.com/sameframe/sameframe/internal/say"
 )
@@ -25,8 +28,11 @@ type Options struct {
 	// Warn receives each warning and each failure once, before its handle
 	// settles. Calls come from any goroutine, and may overlap.
 	Warn func(message string)
-	// MaxPixels is the largest image that is decoded; 0 means [DefaultMaxPixels].
+	// MaxPixels is the largest image that is decoded, and the most pixels in all
+	// the frames of an .aseprite file; 0 means [DefaultMaxPixels].
 	MaxPixels int
+	// Sheets are the import options of every sheet. The loader sets Name, ImageSize and ReadFile.
+	Sheets sheetfile.Options
 }
 
 // An Option changes one request.
@@ -115,8 +121,13 @@ func (l *Loader) Load(name string, options ...Option) Asset {
 	if a := l.loadByExtension(name, options); a != nil {
 		return a
 	}
-	return load(l, "unknown", name, options, func(*job) (struct{}, error) {
-		return struct{}{}, fmt.Errorf("this kind of file is %w", ErrUnsupported)
+	if ext := extension(name); ext == ".xml" || ext == ".plist" {
+		return l.Sheet(name, options...) // which says what to export instead
+	}
+	return load(l, "unknown", name, options, func(j *job) (none struct{}, _ error) {
+		data, _ := j.read() // the refusal stands even if it cannot be read
+		return none, cmp.Or(sniff.Refuse(data, "a file of this name", "convert it, or load it as its kind"),
+			fmt.Errorf("this kind of file is %w", ErrUnsupported))
 	})
 }
 
@@ -124,11 +135,11 @@ func (l *Loader) loadByExtension(name string, options []Option) Asset {
 	switch extension(name) {
 	case ".png", ".jpg", ".jpeg", ".gif":
 		return l.Image(name, options...)
-	case ".json", ".atlas":
+	case ".json", ".atlas", ".aseprite", ".ase":
 		return l.Sheet(name, options...)
 	case ".wav", ".ogg", ".oga":
 		return l.Sound(name, options...)
-	case ".palette":
+	case ".palette", ".gpl", ".hex":
 		return l.Palette(name, options...)
 	case ".cube":
 		return l.LUT(name, options...)
@@ -201,6 +212,9 @@ func fill[T any](l *Loader, h *Handle[T], build func(*job) (T, error)) {
 	} else {
 		if !strings.HasPrefix(err.Error(), j.name+":") {
 			err = fmt.Errorf("%s: %w", j.name, err)
+		}
+		if _, foreign := errors.AsType[*sniff.Unsupported](err); foreign {
+			err = unsupported{err}
 		}
 		h.err = fmt.Errorf("%s%w", l.label, err)
 		l.report(h.err.Error())

@@ -1,17 +1,14 @@
 package asset
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
-	"math"
 	"strconv"
 	"strings"
 )
 
-const minLUTSize, maxLUTSize = 2, 64
+const minLUTSize, maxLUTSize = 2, 65
 
 // LUT is a colour-grading table of Size entries for each of red, green and blue.
 type LUT struct {
@@ -60,64 +57,6 @@ func stripLUT(strip image.Image) (*LUT, error) {
 		}
 	}
 	return lut, nil
-}
-
-func (j *job) readCube() (*LUT, error) {
-	text, err := j.readText()
-	if err != nil {
-		return nil, err
-	}
-	const keyword = "LUT_3D_SIZE"
-	var entries []color.NRGBA
-	size, count, number, hint := 0, 0, 0, ""
-	for line := range bytes.Lines(text) {
-		number++
-		line = bytes.TrimSpace(line)
-		switch {
-		case len(line) >= len(keyword) && bytes.EqualFold(line[:len(keyword)], []byte(keyword)):
-			value, _, _ := bytes.Cut(line[len(keyword):], []byte("#"))
-			value = bytes.TrimSpace(value)
-			if size, err = strconv.Atoi(string(value)); err != nil || size < minLUTSize || size > maxLUTSize {
-				return nil, fmt.Errorf("%s:%d: %s is %.40q; want %d to %d", j.name, number, keyword, value, minLUTSize, maxLUTSize)
-			}
-		case len(line) > 0 && strings.IndexByte("0123456789-.", line[0]) >= 0:
-			entry, ok := cubeEntry(line)
-			if !ok && hint == "" {
-				hint = fmt.Sprintf("; line %d, %.60q, does not count, as an entry is three numbers such as 0.5 with spaces between", number, line)
-			} else if ok {
-				if count++; count <= maxLUTSize*maxLUTSize*maxLUTSize {
-					entries = append(entries, entry)
-				}
-			}
-		}
-	}
-	if size == 0 {
-		return nil, errors.New("there is no LUT_3D_SIZE line; export a 3D LUT, as UTF-8 text")
-	}
-	if count != size*size*size {
-		return nil, fmt.Errorf("%s %d needs %d entries, and the file has %d%s", keyword, size, size*size*size, count, hint)
-	}
-	lut := newLUT(size)
-	for i, entry := range entries {
-		lut.Strip.SetNRGBA(i/(size*size)*size+i%size, i/size%size, entry)
-	}
-	return lut, nil
-}
-
-func cubeEntry(line []byte) (color.NRGBA, bool) {
-	var rgb [3]uint8
-	count := 0
-	for field := range bytes.FieldsSeq(line) {
-		v, ok := parseDecimal(string(field))
-		if !ok {
-			return color.NRGBA{}, false
-		}
-		if count < len(rgb) {
-			rgb[count] = uint8(math.Round(255 * clamp01(v)))
-		}
-		count++
-	}
-	return color.NRGBA{R: rgb[0], G: rgb[1], B: rgb[2], A: 255}, count >= len(rgb)
 }
 
 // parseDecimal reads a finite number in plain or exponent notation.

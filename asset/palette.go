@@ -1,12 +1,16 @@
 package asset
 
 import (
+	"cmp"
 	"encoding/hex"
+	"errors"
 	"image"
 	"image/color"
 	"strings"
 
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/files/sniff"
+	"github.com/sameframe/sameframe/internal/files/text"
 )
 
 // MaxPaletteColors is how many colours of a palette are kept.
@@ -18,14 +22,24 @@ type Palette struct {
 	Colors []color.NRGBA
 }
 
-// Palette loads a .palette file. Any JSON is accepted; entries that are not #rrggbb are dropped.
+// Palette loads a .palette file, which is JSON, or a GIMP (.gpl), .hex, JASC or
+// Paint.NET palette. Any JSON is accepted. Entries that are no colour are dropped.
 func (l *Loader) Palette(name string, options ...Option) *Handle[*Palette] {
 	return load(l, "palette", name, options, func(j *job) (*Palette, error) {
-		doc, err := j.readJSON(j.path)
+		data, err := j.read()
 		if err != nil {
 			return nil, err
 		}
-		return readPalette(doc.Root()), j.finish(doc)
+		doc, err := jsondoc.Parse(j.name, data)
+		// A .hex file of one colour can also be a JSON number.
+		if err == nil && (extension(j.path) != ".hex" || doc.Root().Kind() != jsondoc.Number) {
+			return readPalette(doc.Root()), j.finish(doc)
+		}
+		if palette := j.readPaletteLines(text.DecodeLines(data)); palette != nil {
+			return palette, nil
+		}
+		return nil, cmp.Or(sniff.Refuse(data, "a palette", "export a .gpl or .hex file"), err,
+			errors.New("there are no colours; write one rrggbb on each line"))
 	})
 }
 

@@ -2,24 +2,30 @@ package asset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/anim/sheetfile"
+	"github.com/sameframe/sameframe/internal/files/ase"
+	"github.com/sameframe/sameframe/internal/files/imagehead"
+	"github.com/sameframe/sameframe/internal/files/jsondoc"
+	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/internal/state/core"
 )
 
 // Sheet is a sprite sheet with its pictures, for what is only shown. The
-// anim.Sheet in it is named by the file's path, and is not snapped to ticks.
+// anim.Sheet in it is named by the file's path, and is read with [Options.Sheets].
 type Sheet struct {
 	*sheetfile.File
-	// Pages holds each page's picture. That of an .atlas or TurtleBrains sheet is
-	// ready. Those of other sheets may still be loading, or fail on their own.
+	// Pages holds each page's picture. Those of an .aseprite, .atlas or TurtleBrains
+	// file are ready. Those of other sheets may still be loading, or fail on their own.
 	Pages []*Handle[image.Image]
 
 	indexOnce sync.Once
@@ -27,43 +33,97 @@ type Sheet struct {
 }
 
 // Sheet loads any format that package sheetfile reads. The picture of an
-// Aseprite sheet that names none is the PNG of the same name.
+// exported sheet that names none is the PNG of the same name.
 func (l *Loader) Sheet(name string, options ...Option) *Handle[*Sheet] {
 	return load(l, "sheet", name, options, func(j *job) (*Sheet, error) {
 		data, err := j.read()
 		if err != nil {
 			return nil, err
 		}
-		sheetName, waited := j.path, false
-		if core.CheckText(sheetName) != nil {
-			sheetName = path.Base(sheetName)
-		}
-		file, err := sheetfile.Parse(j.path, data, sheetfile.Options{
-			Name: sheetName,
-			ImageSize: func(name string) (int, int, error) {
-				waited = true
-				picture, err := await(j, j.loader.Image(name))
-				if err != nil {
-					return 0, 0, err
-				}
-				return picture.Bounds().Dx(), picture.Bounds().Dy(), nil
-			},
-		})
+		file, err := sheetfile.Parse(j.path, data, j.sheetOptions())
 		if err != nil {
 			return nil, err
 		}
-		j.warnings = file.Warnings
+		j.warnings = slices.Clip(file.Warnings)
 		sheet := &Sheet{File: file}
-		for _, hint := range file.Images {
-			if !waited {
-				hint = j.findPicture(hint)
+		if ase.Is(data) {
+			sheet.Pages, err = j.drawSprite(data)
+			file.Warnings = j.warnings
+			return sheet, err
+		}
+		for i, hint := range file.Images {
+			var page *Handle[image.Image]
+			switch {
+			case imagehead.IsEmbedded(hint):
+				page = j.loader.embeddedImage(ase.PagePath(j.path, i), hint)
+			case file.Format == sheetfile.Atlas || file.Format == sheetfile.TurtleBrains:
+				sheet.Pages = append(sheet.Pages, j.loader.Image(hint)) // it was waited for
+				continue
+			default:
+				page = j.loader.Image(j.findPicture(hint))
 			}
-			page := j.loader.Image(hint)
-			if sheet.Pages = append(sheet.Pages, page); !waited {
-				j.follows = append(j.follows, page)
-			}
+			sheet.Pages, j.follows = append(sheet.Pages, page), append(j.follows, page)
 		}
 		return sheet, nil
+	})
+}
+
+func (j *job) sheetOptions() sheetfile.Options {
+	options := j.loader.options.Sheets
+	if options.Name = j.path; core.CheckText(j.path) != nil {
+		options.Name = path.Base(j.path)
+	}
+	options.ReadFile = func(name string) ([]byte, error) {
+		if _, err := resolve(name); err != nil {
+			return nil, err
+		}
+		return jsondoc.ReadFile(j.loader.fsys, name)
+	}
+	options.ImageSize = func(name string) (int, int, error) {
+		// A hint may lead nowhere, and that is no failure of an image.
+		if _, err := resolve(name); err != nil {
+			return 0, 0, err
+		}
+		if _, err := fs.Stat(j.loader.fsys, name); errors.Is(err, fs.ErrNotExist) {
+			return 0, 0, fmt.Errorf("%s: %w", say.Text(name), imagehead.Cause(err))
+		}
+		picture, err := await(j, j.loader.Image(name))
+		if err != nil {
+			return 0, 0, err
+		}
+		return picture.Bounds().Dx(), picture.Bounds().Dy(), nil
+	}
+	return options
+}
+
+// MergedSheet loads several sheets as one of that name, as [sheetfile.Merge]
+// joins them. Its Pages are those of the sheet that the rules merged from the
+// same files in the same order.
+func (l *Loader) MergedSheet(name string, paths ...string) *Handle[*Sheet] {
+	paths = slices.Clone(paths)
+	key := Key(fmt.Sprintf("%q %q", name, paths))
+	return load(l, "merged sheet", name, []Option{key}, func(j *job) (*Sheet, error) {
+		handles := make([]*Handle[*Sheet], len(paths))
+		for i, path := range paths {
+			handles[i] = j.loader.Sheet(path)
+			j.follows = append(j.follows, handles[i])
+		}
+		var files []*sheetfile.File
+		merged, reported := &Sheet{}, 0
+		for _, h := range handles {
+			part, err := await(j, h)
+			if err != nil {
+				return nil, err
+			}
+			files, merged.Pages = append(files, part.File), append(merged.Pages, part.Pages...)
+			reported += len(part.Warnings)
+		}
+		var err error
+		if merged.File, err = sheetfile.Merge(name, files...); err != nil {
+			return nil, err
+		}
+		j.warnings = merged.Warnings[reported:]
+		return merged, nil
 	})
 }
 

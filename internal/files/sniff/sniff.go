@@ -127,6 +127,7 @@ func textFormat(head []byte) string {
 		{`^[^{]*\n\s*(filter|format|size): ?\w+.*\n`, "a libGDX or Spine text atlas"},
 		{`(?s)^[^{"]*\{[^"]*background(-position)?:`, "a CSS sprite sheet"},
 		{`^(--.*\n\s*)*(local \w+ ?=|return \{)`, "a Lua table"},
+		{`(?m)^LUT_3D_SIZE`, "a .cube LUT"},
 		{`^GIMP Palette`, "a GIMP palette"},
 		{`^JASC-PAL`, "a JASC palette"},
 		{`^3DMESH|^(#.*\n\s*)*0( +\d+){4,} +1023\n`, "a .3dl LUT"},

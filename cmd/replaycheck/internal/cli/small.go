@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 
+	"github.com/sameframe/sameframe/anim/sheetfile"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/fleet"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/sheetreport"
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/target"
@@ -67,10 +68,17 @@ func (d *Diff) Run(e *Env) error {
 
 // Sheet is the sheet verb.
 type Sheet struct {
-	File string `arg:"" help:"An Aseprite, TexturePacker, .atlas or TurtleBrains sheet."`
-	JSON bool   `name:"json" help:"Print JSON."`
-	Rate int    `default:"60" placeholder:"N" help:"Ticks in a second. The default is 60."`
-	Snap bool   `help:"Round durations to whole ticks, as the import option does."`
+	File string   `arg:"" help:"An .aseprite file, or an Aseprite, TexturePacker, .atlas or TurtleBrains sheet."`
+	More []string `arg:"" optional:"" help:"Further sheets, to merge with the first into one character."`
+	JSON bool     `name:"json" help:"Print JSON."`
+	Rate int      `default:"60" placeholder:"N" help:"Ticks in a second. The default is 60."`
+	Snap bool     `help:"Round durations to whole ticks, as the import option does."`
+
+	Retime     []string `sep:"none" placeholder:"TAG=N,N,..." help:"Give each frame of a tag its length in ticks. May be repeated."`
+	NestedTags bool     `help:"Play the repeats and direction of a tag inside another, as Aseprite does."`
+	Animations bool     `help:"Make tags of TexturePacker's animations."`
+	Multipack  bool     `help:"Add the pages in TexturePacker's related_multi_packs."`
+	Pivots     bool     `help:"Make a slice of the frames' pivots or anchors."`
 }
 
 // Run runs the verb.
@@ -78,7 +86,10 @@ func (s *Sheet) Run(e *Env) error {
 	if err := core.CheckRate(s.Rate); err != nil {
 		return fmt.Errorf("--rate: %w", err)
 	}
-	return sheetreport.Print(e.Stdout, e.Stderr, s.File, sheetreport.Options{JSON: s.JSON, Snap: s.Snap, Rate: s.Rate})
+	return sheetreport.Print(e.Stdout, e.Stderr, s.File, sheetreport.Options{
+		JSON: s.JSON, Snap: s.Snap, Rate: s.Rate, Merge: s.More, Retime: s.Retime,
+		Import: sheetfile.Options{NestedTags: s.NestedTags, Animations: s.Animations, Multipack: s.Multipack, Pivots: s.Pivots},
+	})
 }
 
 // Vet is the vet verb.

@@ -4,17 +4,13 @@ package sheetreport
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/anim/sheetfile"
-	"github.com/sameframe/sameframe/internal/files/imagehead"
-	"github.com/sameframe/sameframe/internal/files/jsondoc"
 	"github.com/sameframe/sameframe/internal/say"
 )
 
@@ -23,9 +19,15 @@ type Options struct {
 	JSON bool
 	Snap bool
 	Rate int // ticks in a second; 60 if zero
+	// Import holds the options that read more of a file.
+	Import sheetfile.Options
+	// Merge lists further files, which are merged after the first.
+	Merge []string
+	// Retime holds settings such as "jab=3,2,5".
+	Retime []string
 }
 
-// report is a sheet as written and as played, which differ when it is snapped.
+// report is a sheet as written and as played, which differ when it is snapped or retimed.
 type report struct {
 	Options
 	path      string
@@ -61,7 +63,7 @@ func Print(stdout, stderr io.Writer, path string, o Options) error {
 }
 
 func newReport(path string, o Options) (*report, error) {
-	file, err := load(path)
+	file, err := loadAll(append([]string{path}, o.Merge...), o.Import)
 	if err != nil {
 		return nil, err
 	}
@@ -71,15 +73,20 @@ func newReport(path string, o Options) (*report, error) {
 			return nil, err
 		}
 	}
+	for _, setting := range o.Retime {
+		if sheet, err = retime(sheet, o.Rate, setting); err != nil {
+			return nil, fmt.Errorf("--retime: %w", err)
+		}
+	}
 	timing, err := sheetfile.TimingWarnings(sheet, o.Rate)
 	if err != nil {
 		return nil, err
 	}
 	r := &report{
-		Options: o, path: say.Text(path), format: file.Format, warnings: file.Warnings,
+		Options: o, path: say.Text(strings.Join(append([]string{path}, o.Merge...), " + ")), format: file.Format, warnings: file.Warnings,
 		written: file.Sheet.Spec(), tick: anim.Second / anim.Time(o.Rate),
 	}
-	if r.played = r.written; o.Snap {
+	if r.played = r.written; sheet != file.Sheet {
 		r.played = sheet.Spec()
 	}
 	for _, warning := range timing {
@@ -89,32 +96,17 @@ func newReport(path string, o Options) (*report, error) {
 	return r, nil
 }
 
-func load(path string) (*sheetfile.File, error) {
-	source, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", say.Text(path), imagehead.Cause(err))
+func retime(sheet *anim.Sheet, rate int, setting string) (*anim.Sheet, error) {
+	equals := strings.LastIndexByte(setting, '=')
+	var ticks []int
+	for field := range strings.SplitSeq(setting[equals+1:], ",") {
+		count, err := strconv.Atoi(strings.TrimSpace(field))
+		if err != nil || equals < 0 {
+			return nil, fmt.Errorf("want a tag and the ticks of each of its frames, as in jab=3,2,5, found %q", setting)
+		}
+		ticks = append(ticks, count)
 	}
-	defer source.Close() //nolint:errcheck // only read
-	data, err := jsondoc.ReadAll(say.Text(path), source)
-	if err != nil {
-		return nil, err
-	}
-	return sheetfile.Parse(filepath.ToSlash(path), data, sheetfile.Options{
-		Name:      "sheet",
-		ImageSize: func(image string) (int, int, error) { return imageSize(filepath.FromSlash(image), path) },
-	})
-}
-
-// imageSize has no asset root to go by, from which a TurtleBrains sheet names
-// its image. So after the working directory it tries each folder above the sheet.
-func imageSize(image, sheet string) (width, height int, err error) {
-	width, height, err = imagehead.Size(os.Open(image))
-	dir, absErr := filepath.Abs(sheet)
-	for errors.Is(err, fs.ErrNotExist) && absErr == nil && !filepath.IsAbs(image) && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-		width, height, err = imagehead.Size(os.Open(filepath.Join(dir, image)))
-	}
-	return width, height, err
+	return sheetfile.Retime(sheet, rate, setting[:equals], ticks...)
 }
 
 // decimal gives t/unit to at most three places.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sameframe/sameframe/anim"
+	"github.com/sameframe/sameframe/internal/files/imagehead"
 	"github.com/sameframe/sameframe/internal/say"
 )
 
@@ -18,7 +19,7 @@ func (r *report) writeText(w io.Writer) {
 	fmt.Fprintf(w, "%s: %s sheet, %s, %s, %s; %d ticks a second%s\n", r.path, r.format,
 		say.Count(len(d.Frames), "frame"), say.Count(len(d.Tags), "tag"), say.Count(len(d.Slices), "slice"), r.Rate, snapped)
 	for i, page := range d.Pages {
-		line(w, "page %d: %dx%d %s", i, page.Size.W, page.Size.H, say.Text(page.Image))
+		line(w, "page %d: %dx%d %s", i, page.Size.W, page.Size.H, imageName(page))
 	}
 
 	const frameRow = "%5v  %-20s %8s %7s  %s"
@@ -32,6 +33,13 @@ func (r *report) writeText(w io.Writer) {
 	for _, t := range r.timelines {
 		t.write(w)
 	}
+}
+
+func imageName(page anim.Page) string {
+	if imagehead.IsEmbedded(page.Image) {
+		return "(embedded)"
+	}
+	return say.Text(page.Image)
 }
 
 // line prints a row without the padding of its empty last columns.
