@@ -118,7 +118,7 @@ func (r *Renderer) use(texture *ebiten.Image, s *Style) {
 	b.closeRun()
 	b.runs = append(b.runs, run{paint: p, layer: s.Layer, from: len(b.vertices), knobs: len(b.knobs)})
 	if p.program != nil {
-		b.knobs = r.appendValues(b.knobs, s.Material, p.program)
+		b.knobs = r.appendValues(b.knobs, s.Material, p.program, b.target.Bounds().Size())
 	}
 }
 

@@ -104,7 +104,8 @@ func (r *Renderer) mover(m *Material, target image.Point) *shadergraph.Mover {
 	return &g.mover
 }
 
-// program is a compiled shader. The slices in uniforms are parts of values: the knobs, then the time, then smooth.
+// program is a compiled shader. The slices in uniforms are parts of values:
+// the knobs, and for a graph the time, the resolution, and whether to filter.
 type program struct {
 	source   *asset.Shader
 	shader   *ebiten.Shader
@@ -112,9 +113,9 @@ type program struct {
 	uniforms map[string]any
 }
 
-// appendValues appends what p.values is to hold for a material, up to the time.
-func (r *Renderer) appendValues(dst []float32, m *Material, p *program) []float32 {
-	return append(m.appendKnobs(dst, p.source), float32(r.graphs.seconds))
+// appendValues appends what p.values is to hold for a material, up to the resolution.
+func (r *Renderer) appendValues(dst []float32, m *Material, p *program, target image.Point) []float32 {
+	return append(m.appendKnobs(dst, p.source), float32(r.graphs.seconds), float32(target.X), float32(target.Y))
 }
 
 func (p *program) setSmooth(smooth bool) {
@@ -131,24 +132,26 @@ func compile(source *asset.Shader) (p *program, err error) {
 			p, err = nil, fmt.Errorf("the Kage compiler failed: %v", cause)
 		}
 	}()
-	declared, err := kage.Check(source.Source)
+	checked, err := kage.Check(source.Source)
 	if err != nil {
 		return nil, err
 	}
-	p = &program{source: source, values: append((&Material{}).appendKnobs(nil, source), 0, 0), uniforms: map[string]any{}}
+	p = &program{source: source, values: append((&Material{}).appendKnobs(nil, source), 0, 0, 0, 0), uniforms: map[string]any{}}
 	rest := p.values
 	for _, knob := range source.Knobs {
-		if floats, found := declared[knob.Uniform]; found && floats != len(knob.Default) {
+		if floats, found := checked.Uniforms[knob.Uniform]; found && floats != len(knob.Default) {
 			return nil, fmt.Errorf("knob %q has %d numbers, and its variable %d", knob.Name, len(knob.Default), floats)
 		}
 		p.uniforms[knob.Uniform], rest = rest[:len(knob.Default)], rest[len(knob.Default):]
 	}
-	for i, name := range []string{shadergraph.SecondsUniform, shadergraph.SmoothUniform} {
-		if declared[name] == 1 && p.uniforms[name] == nil {
-			p.uniforms[name] = rest[i:][:1]
+	for name, values := range map[string][]float32{
+		shadergraph.SecondsUniform: rest[:1], shadergraph.ResolutionUniform: rest[1:3], shadergraph.SmoothUniform: rest[3:],
+	} {
+		if checked.Uniforms[name] == len(values) && p.uniforms[name] == nil {
+			p.uniforms[name] = values
 		}
 	}
-	if p.shader, err = ebiten.NewShader(source.Source); err != nil {
+	if p.shader, err = ebiten.NewShader(checked.Source); err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -58,7 +58,7 @@ func (r *Renderer) MatchPalette(dst *ebiten.Image, palette *asset.Handle[*asset.
 // Post replaces all that is on dst with what a post shader makes of it. The shader reads it as image 0.
 func (r *Renderer) Post(dst *ebiten.Image, m *Material) {
 	if p := r.program(m, asset.Post); p != nil {
-		r.appendValues(p.values[:0], m, p)
+		r.appendValues(p.values[:0], m, p, dst.Bounds().Size())
 		r.redraw(dst, p, nil)
 	}
 }

@@ -58,9 +58,9 @@ func TestAShaderThatWouldEndTheGameKeepsTheBuiltInLook(t *testing.T) {
 		{"", "a := [2]float{1, 2}; b := a + a; _ = b", "+ needs a number"},
 		{"var A [4]vec4", "v := A[floor(src.x * 4)]; _ = v", "5:8: an index must be an int"},
 		{"var A [4]vec4", "for i := 0.0; i < 4; i++ { v := A[i]; _ = v }", "an index must be an int"},
-		{"", "x := color[1.0]; _ = x", "an index must be an int"},
+		{"", "for x := src.x; x < 4; x++ {}", "a loop must start at a constant"},
 		{"", "a := [2]float{src, src}; _ = a", "not of the array's type"},
-		{"", "i := 1; a := [...]float{i}; _ = a", "not of the array's type"},
+		{"", "a := [...]int{src.x}; _ = a", "not of the array's type"},
 		{"var A [0]float", "", "an array needs a length"},
 		{"var A [...]float", "", "an array needs a length"},
 		{"", "var a [100000000]float; _ = a", "an array needs a length"},
@@ -120,6 +120,20 @@ func two(x float) (a vec2, i int) { a.yx, i = vec2(x), 1; return }`, `
 	}
 	_ = list
 	return vec4(1)`)))
+
+	assertDraws(t, "#", func(dst *ebiten.Image) { r.Sprite(dst, render.Whole(picture("a")), 0, 0, render.Style{Material: m}) })
+
+	assert.Empty(t, *warnings)
+}
+
+// Drivers for desktops convert these by themselves; those for browsers and phones would end the game.
+func TestWholeNumbersAndFloatsConvertOnEveryDriver(t *testing.T) {
+	r, warnings := newRenderer()
+	m := render.NewMaterial(loadShader(t, "good.kage", kageFile("const two = 2", `
+	var x, y float = 1, two/2
+	var i int = 2.0
+	list := [...]float{i, i - int(color[0.0])}
+	return vec4(x, y, list[1.0], list[0]/2)`)))
 
 	assertDraws(t, "#", func(dst *ebiten.Image) { r.Sprite(dst, render.Whole(picture("a")), 0, 0, render.Style{Material: m}) })
 

@@ -189,7 +189,7 @@ func (s *Space) addLook(l *look, material *Material) int {
 	}
 	first := len(s.knobs)
 	if effect != nil {
-		s.knobs = s.r.appendValues(s.knobs, material, l.color)
+		s.knobs = s.r.appendValues(s.knobs, material, l.color, s.size)
 	}
 	if last := len(s.looks) - 1; last >= 0 {
 		if l.knobs = s.looks[last].knobs; *l == s.looks[last] && slices.Equal(s.knobs[l.knobs:first], s.knobs[first:]) {

@@ -77,7 +77,7 @@ func sources() map[string]*kind {
 	return map[string]*kind{
 		"uv":         {size: 2, kage: "uv", perVertex: true, run: func(m *Mover) vector { return widen(m.uv[:]) }},
 		"time":       {size: 1, kage: SecondsUniform, run: func(m *Mover) vector { return vector{m.frame.Seconds} }},
-		"resolution": {size: 2, kage: "imageDstSize()", run: func(m *Mover) vector { return vector{m.frame.Width, m.frame.Height} }},
+		"resolution": {size: 2, kage: ResolutionUniform, run: func(m *Mover) vector { return vector{m.frame.Width, m.frame.Height} }},
 		"surface":    {only: anyColor, size: 4, kage: "surface"},
 		"textureSample": {
 			only: anyColor, inputs: []input{{name: "uv", size: 2, optional: true}}, size: 4, kage: "TextureAt(%[1]s)",

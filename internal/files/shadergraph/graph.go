@@ -16,9 +16,11 @@ const (
 	MaxEdges = 4 * MaxNodes
 )
 
-// The Kage variables, both floats, that a renderer sets besides the knobs.
+// The Kage variables that a renderer sets besides the knobs.
 const (
 	SecondsUniform = "GraphSeconds"
+	// ResolutionUniform is a vec2; the others are floats.
+	ResolutionUniform = "GraphResolution"
 	// SmoothUniform is 1 for a sprite that is filtered linearly.
 	SmoothUniform = "GraphSmooth"
 )

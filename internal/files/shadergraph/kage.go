@@ -16,7 +16,7 @@ var (
 
 // writeKage gives each step a variable. Every step leads to the result, so none is unused, which Kage refuses.
 func writeKage(shader *Shader, color *Stage) []byte {
-	out := fmt.Appendf(nil, "//kage:unit pixels\npackage main\n\nvar %s float\n", SecondsUniform)
+	out := fmt.Appendf(nil, "//kage:unit pixels\npackage main\n\nvar %s float\nvar %s vec2\n", SecondsUniform, ResolutionUniform)
 	for _, knob := range shader.Knobs {
 		out = fmt.Appendf(out, "var %s %s\n", knob.Uniform, typeName(len(knob.Default)))
 	}

@@ -43,16 +43,25 @@ type checker struct {
 	scopes    []map[string]value
 	current   *function
 	loops     int
-	err       error
+	// insertions is text to add to the source, by offset.
+	insertions map[int]string
+	err        error
 }
 
-// Check returns the first such mistake, with its line and column. Otherwise it
-// returns how many floats each uniform variable holds.
-func Check(source []byte) (uniforms map[string]int, err error) {
-	c := &checker{files: token.NewFileSet(), functions: map[string]*function{}, scopes: []map[string]value{{}}}
+// Shader is a source that has passed.
+type Shader struct {
+	// Source has the conversions that only some drivers make by themselves, with each line where it was.
+	Source []byte
+	// Uniforms has how many floats each uniform variable holds.
+	Uniforms map[string]int
+}
+
+// Check returns the first such mistake, with its line and column.
+func Check(source []byte) (Shader, error) {
+	c := &checker{files: token.NewFileSet(), functions: map[string]*function{}, scopes: []map[string]value{{}}, insertions: map[int]string{}}
 	file, err := parser.ParseFile(c.files, "", source, parser.SkipObjectResolution)
 	if err != nil {
-		return nil, err
+		return Shader{}, err
 	}
 	var functions []*function
 	for _, decl := range file.Decls {
@@ -63,7 +72,7 @@ func Check(source []byte) (uniforms map[string]int, err error) {
 			functions = append(functions, &function{decl: decl})
 		}
 	}
-	uniforms = c.uniforms(file)
+	uniforms := c.uniforms(file)
 	for _, f := range functions {
 		c.current, c.functions[f.decl.Name.Name] = f, f
 		f.params, f.results = c.fields(f.decl.Type.Params), c.fields(f.decl.Type.Results)
@@ -74,7 +83,23 @@ func Check(source []byte) (uniforms map[string]int, err error) {
 	if fragment := c.functions["Fragment"]; fragment != nil {
 		c.follow(fragment)
 	}
-	return uniforms, c.err
+	return Shader{c.converted(source), uniforms}, c.err
+}
+
+// spellOut converts a scalar of the other base, as in "var x float = 1", which the compiler passes on as it is.
+func (c *checker) spellOut(e ast.Expr, v, to value) {
+	if to.size == 1 && to.length == 0 && v.base != to.base && v.base >= integer && to.base >= integer {
+		c.insertions[c.files.File(e.Pos()).Offset(e.Pos())] = [...]string{integer: "int(", float: "float("}[to.base]
+		c.insertions[c.files.File(e.Pos()).Offset(e.End())] = ")"
+	}
+}
+
+func (c *checker) converted(source []byte) (out []byte) {
+	done := 0
+	for _, at := range slices.Sorted(maps.Keys(c.insertions)) {
+		out, done = append(append(out, source[done:at]...), c.insertions[at]...), at
+	}
+	return append(out, source[done:]...)
 }
 
 // fail notes a mistake that the driver would find.
@@ -184,7 +209,11 @@ func (c *checker) declare(decl *ast.GenDecl) {
 		for i, name := range spec.Names {
 			v := values[i]
 			if spec.Type != nil {
-				v = c.convert(spec, v, c.typeOf(spec.Type))
+				to := c.typeOf(spec.Type)
+				if decl.Tok == token.VAR && v.untyped && i < len(spec.Values) {
+					c.spellOut(spec.Values[i], v, to)
+				}
+				v = c.convert(spec, v, to)
 			}
 			if decl.Tok == token.CONST {
 				c.scopes[len(c.scopes)-1][name.Name] = v
@@ -233,6 +262,9 @@ func (c *checker) statement(s ast.Stmt) {
 
 func (c *checker) loop(s *ast.ForStmt) {
 	defer c.enter()()
+	if start, ok := s.Init.(*ast.AssignStmt); ok && c.expression(start.Rhs[0]).constant == nil {
+		c.fail(start, "a loop must start at a constant")
+	}
 	c.statement(s.Init)
 	c.expression(s.Cond)
 	c.statement(s.Post)

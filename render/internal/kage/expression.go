@@ -223,7 +223,9 @@ func (c *checker) fold(e *ast.BinaryExpr, a, b constant.Value) (result constant.
 
 func (c *checker) index(e *ast.IndexExpr) value {
 	v, index := c.expression(e.X), c.expression(e.Index)
-	if index.base != unknown && index.plain() != named("int") {
+	if index.constant != nil {
+		c.spellOut(e.Index, index, named("int"))
+	} else if index.base != unknown && index.plain() != named("int") {
 		c.fail(e.Index, "an index must be an int; convert it with int()")
 	}
 	element := value{base: v.base, size: 1, assignable: v.assignable}
@@ -242,7 +244,9 @@ func (c *checker) array(e *ast.CompositeLit) value {
 	for _, item := range e.Elts {
 		v := c.expression(item)
 		c.convert(item, v, element)
-		if v.constant == nil && v.base != unknown && element.base != unknown && v.plain() != element {
+		if v.plain() == named("int") && element == named("float") {
+			c.spellOut(item, v, element)
+		} else if v.constant == nil && v.base != unknown && element.base != unknown && v.plain() != element {
 			c.fail(item, "this is not of the array's type")
 		}
 	}
