@@ -5,7 +5,7 @@
 // Draw code calls [Handle.Get] on each frame and skips what is not there; a
 // loading screen reads [Loader.Progress].
 //
-// The kinds are images, [Sheet] (with .atlas files), [Sound], [Font],
+// The kinds are images, [Sheet] (with .atlas files), [Sound], [Music], [Font],
 // [Palette], [LUT], [Particles], [Shader], [Model] and [Pack]. Every holder of
 // a handle shares its value, so treat values as read-only.
 //

@@ -68,6 +68,19 @@ func FuzzAssetSound(f *testing.F) {
 	}, string(ogg), "RIFF\x28\x00\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x40\x1f\x00\x00\x80\x3e\x00\x00\x02\x00\x10\x00data\x04\x00\x00\x00abcd")
 }
 
+func FuzzAssetMusic(f *testing.F) {
+	ogg, err := os.ReadFile("testdata/looped.ogg")
+	require.NoError(f, err)
+	assetFuzz(f, "f.ogg", (*asset.Loader).Music, func(t *testing.T, m *asset.Music) {
+		require.True(t, 0 <= m.LoopStart && m.LoopStart <= m.LoopEnd && m.LoopEnd <= m.Frames)
+		next := m.Stream(true)
+		for range 200 {
+			samples, err := next()
+			require.True(t, err != nil || len(samples) > 0 && len(samples)%m.Channels == 0)
+		}
+	}, string(ogg), string(rampWAV(8, 2, 5)))
+}
+
 func assetCheckLUT(t *testing.T, lut *asset.LUT) {
 	require.Equal(t, image.Rect(0, 0, lut.Size*lut.Size, lut.Size), lut.Strip.Bounds())
 }

@@ -20,14 +20,8 @@ type Sound struct {
 // Sound loads a WAV (integer or float PCM) or Ogg Vorbis file, told apart by content.
 func (l *Loader) Sound(name string, options ...Option) *Handle[*Sound] {
 	return load(l, "sound", name, options, func(j *job) (*Sound, error) {
-		data, err := j.read()
+		file, err := readAudio(j, audiofile.Decode)
 		if err != nil {
-			return nil, err
-		}
-		file, err := audiofile.Decode(data)
-		if errors.Is(err, audiofile.ErrUnsupported) {
-			return nil, unsupported{err}
-		} else if err != nil {
 			return nil, err
 		}
 		for _, warning := range file.Warnings {
@@ -35,6 +29,18 @@ func (l *Loader) Sound(name string, options ...Option) *Handle[*Sound] {
 		}
 		return &Sound{Rate: file.Rate, Channels: file.Channels, Samples: file.Samples}, nil
 	})
+}
+
+func readAudio[T any](j *job, parse func([]byte) (*T, error)) (*T, error) {
+	data, err := j.read()
+	if err != nil {
+		return nil, err
+	}
+	file, err := parse(data)
+	if errors.Is(err, audiofile.ErrUnsupported) {
+		return nil, unsupported{err}
+	}
+	return file, err
 }
 
 // unsupported makes another package's error match ErrUnsupported.

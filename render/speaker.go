@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -38,6 +39,18 @@ type Tone struct {
 	// Pan goes from -1, only the left, to 1, only the right.
 	Pan  float64
 	Loop bool
+	// A loop plays from the start to LoopEnd, and then again and again from LoopStart.
+	// A LoopEnd of zero is the end. With both zero, music has the loop that its file states.
+	LoopStart, LoopEnd time.Duration
+	// Event, if set, lets [Speaker.Cancel] stop the sound.
+	Event EventID
+}
+
+func (t Tone) mixed() mixer.Tone {
+	return mixer.Tone{
+		Volume: orOne(t.Volume), Pitch: orOne(t.Pitch), Pan: t.Pan,
+		Loop: t.Loop, LoopStart: t.LoopStart, LoopEnd: t.LoopEnd, Event: uint64(t.Event),
+	}
 }
 
 // Voice is a sound that was started. The zero Voice is one that has ended.
@@ -80,6 +93,12 @@ func (s *Speaker) Opened() <-chan struct{} {
 	return s.opened
 }
 
+func (s *Speaker) isOpen() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.device != nil
+}
+
 // Err says why the speaker is silent, or is nil if nothing has gone wrong.
 func (s *Speaker) Err() error {
 	if s == nil {
@@ -97,14 +116,33 @@ func (s *Speaker) Err() error {
 }
 
 // Play starts a sound. One that is loading or has failed is silent. Past 64
-// voices at once, the oldest that does not loop gives way.
+// voices at once, the oldest that does not loop, and is no music, gives way.
 func (s *Speaker) Play(sound *asset.Handle[*asset.Sound], tone Tone) Voice {
 	decoded, _ := sound.Get()
 	// A sound that lacks its Rate or Channels panics here, also with no device, and is not just silent.
 	if decoded == nil || decoded.Duration() == 0 || s == nil || s.Err() != nil {
 		return Voice{}
 	}
-	return Voice{s.mixer.Play(decoded, orOne(tone.Volume), orOne(tone.Pitch), tone.Pan, tone.Loop)}
+	// A browser opens the device only at the first key or click, which would set off all that had queued.
+	if runtime.GOOS == "js" && !tone.Loop && !s.isOpen() {
+		return Voice{}
+	}
+	return Voice{s.mixer.Play(decoded, tone.mixed())}
+}
+
+// PlayMusic starts music, which is decoded as it plays. Music that is still loading starts when it arrives.
+func (s *Speaker) PlayMusic(music *asset.Handle[*asset.Music], tone Tone) Voice {
+	if s == nil || s.Err() != nil {
+		return Voice{}
+	}
+	return Voice{s.mixer.PlayMusic(music, tone.mixed())}
+}
+
+// Cancel stops the sounds that were played with this [Tone.Event]. It fits [Runner.OnCancel].
+func (s *Speaker) Cancel(id EventID) {
+	if s != nil {
+		s.mixer.Cancel(uint64(id))
+	}
 }
 
 // SetVolume scales everything that is played: 1 at first, and 0 to mute.
@@ -125,6 +163,13 @@ func (s *Speaker) StopAll() {
 func (v Voice) Stop() {
 	if v.voice != nil {
 		v.voice.Stop()
+	}
+}
+
+// SetVolume replaces the volume of its [Tone], as for a fade. Here 0 is silent.
+func (v Voice) SetVolume(volume float64) {
+	if v.voice != nil {
+		v.voice.SetVolume(volume)
 	}
 }
 

@@ -41,7 +41,8 @@ func TestSoundReachesTheDevice(t *testing.T) {
 	// Half of full scale, and half of that on the left.
 	var frame [2]float32
 	require.NoError(t, heard.SetReadDeadline(time.Now().Add(20*time.Second)))
-	for stream := bufio.NewReader(heard); frame == [2]float32{}; {
+	stream := bufio.NewReader(heard)
+	for frame == [2]float32{} {
 		require.NoError(t, binary.Read(stream, binary.NativeEndian, &frame))
 	}
 	assert.Equal(t, [2]float32{0.25, 0.5}, frame)
@@ -49,6 +50,15 @@ func TestSoundReachesTheDevice(t *testing.T) {
 	voice.Stop()
 	assert.False(t, voice.Playing())
 	assert.False(t, speaker.Play(nil, render.Tone{}).Playing())
+
+	music := speaker.PlayMusic(asset.NewLoader(os.DirFS("../asset/testdata"), asset.Options{}).Music("looped.ogg"), render.Tone{Pan: -1, Loop: true, Event: 7})
+	for frame[0] == 0 || frame[1] != 0 {
+		require.NoError(t, binary.Read(stream, binary.NativeEndian, &frame))
+	}
+	speaker.Cancel(6)
+	assert.True(t, music.Playing())
+	speaker.Cancel(7)
+	assert.False(t, music.Playing())
 }
 
 func TestASoundWithAFieldLeftOutPanicsEvenWithNoDevice(t *testing.T) {

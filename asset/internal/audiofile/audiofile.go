@@ -3,15 +3,12 @@
 package audiofile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
-
-	"github.com/sameframe/sameframe/internal/files/sniff"
 )
 
-// The limits past which a file is refused.
+// The limits past which a file is refused. The first two do not bind a [Stream].
 const (
 	MaxSamples  = 64 << 20 // over all channels: 11 minutes of stereo at 48 kHz
 	MaxMinutes  = 20       // bounds what resampling makes of a low rate
@@ -28,20 +25,6 @@ type PCM struct {
 	Rate, Channels int
 	Samples        []int16
 	Warnings       []string
-}
-
-// Decode tells the format by content.
-func Decode(data []byte) (*PCM, error) {
-	switch {
-	case len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WAVE":
-		return decodeWAV(data)
-	case bytes.HasPrefix(data, []byte("OggS")):
-		return decodeOgg(data)
-	}
-	if format := sniff.Format(data); format != "" {
-		return nil, fmt.Errorf("this is %s, which is %w as a sound; convert it to WAV or Ogg Vorbis", format, ErrUnsupported)
-	}
-	return nil, errors.New("not a WAV or Ogg Vorbis file")
 }
 
 func checkShape(rate, channels, samples int64) error {

@@ -26,13 +26,13 @@ func wav(encoding, channels, bits uint16, samples string, extension ...uint16) [
 
 func TestWAVEncodings(t *testing.T) {
 	for name, file := range map[string][]byte{
-		"8 bits":       wav(1, 1, 8, "\xc0\x00"),
-		"16 bits":      wav(1, 1, 16, "\x00\x40\x00\x80"),
-		"24 bits":      wav(1, 1, 24, "\x11\x00\x40\x00\x00\x80"),
-		"32 bits":      wav(1, 1, 32, "\x11\x11\x00\x40\x00\x00\x00\x80"),
-		"float":        wav(3, 1, 32, "\x00\x00\x00\x3f\x00\x00\x00\xc0"), // 0.5, and -2, which clips
-		"double":       wav(3, 1, 64, "\x00\x00\x00\x00\x00\x00\xe0\x3f\x00\x00\x00\x00\x00\x00\xf0\xbf"),
-		"extensible":   wav(0xFFFE, 1, 16, "\x00\x40\x00\x80", 22, 16, 0, 0, 1),
+		"8 bits":     wav(1, 1, 8, "\xc0\x00"),
+		"16 bits":    wav(1, 1, 16, "\x00\x40\x00\x80"),
+		"24 bits":    wav(1, 1, 24, "\x11\x00\x40\x00\x00\x80"),
+		"32 bits":    wav(1, 1, 32, "\x11\x11\x00\x40\x00\x00\x00\x80"),
+		"float":      wav(3, 1, 32, "\x00\x00\x00\x3f\x00\x00\x00\xc0"), // 0.5, and -2, which clips
+		"double":     wav(3, 1, 64, "\x00\x00\x00\x00\x00\x00\xe0\x3f\x00\x00\x00\x00\x00\x00\xf0\xbf"),
+		"extensible": wav(0xFFFE, 1, 16, "\x00\x40\x00\x80", 22, 16, 0, 0, 1),
 	} {
 		t.Run(name, func(t *testing.T) {
 			pcm, err := audiofile.Decode(file)

@@ -8,12 +8,17 @@ import (
 	"github.com/jfreymuth/vorbis"
 )
 
+// maxLength keeps sums of positions from overflowing. It is over a month at any rate.
+const maxLength = 1 << 40
+
 // vorbisReader decodes the first stream of an Ogg file, a packet at a time.
 type vorbisReader struct {
 	oggStream
 	packets oggPackets
 	decoder vorbis.Decoder
 	buffer  []float32
+	// overlap is the last packet decoded, which the next is blended with.
+	overlap []byte
 	// These count the samples of one channel.
 	position int64 // of the next packet, as the pages count
 	skip     int64 // yet to be dropped from the start
@@ -44,10 +49,7 @@ func openVorbis(data []byte) (r *vorbisReader, err error) {
 		}
 	}
 	r.buffer = make([]float32, r.decoder.BufferSize())
-	if err := r.findStart(); err != nil {
-		return nil, err
-	}
-	return r, checkShape(int64(r.decoder.SampleRate()), int64(r.decoder.Channels()), min(r.length, MaxSamples+1)*int64(r.decoder.Channels()))
+	return r, r.findStart()
 }
 
 // findStart decodes the first page of sound, to compare what it holds with its
@@ -73,7 +75,7 @@ func (r *vorbisReader) findStart() error {
 		r.position = max(page.position(), 0) - held
 		r.skip = min(max(-r.position, 0), count)
 	}
-	r.length = min(r.lastPosition-max(r.position, 0), MaxSamples+1) - min(r.position, 0) - r.skip
+	r.length = min(r.lastPosition-max(r.position, 0), maxLength) - min(r.position, 0) - r.skip
 	r.packets = first
 	r.decoder.Clear()
 	return nil
@@ -92,6 +94,7 @@ func (r *vorbisReader) decode() (samples []float32, err error) {
 	if err != nil || len(packet) == 0 {
 		return nil, err
 	}
+	r.overlap = packet
 	if samples, err = r.decoder.DecodeInto(packet, r.buffer); err != nil {
 		return nil, fmt.Errorf("%w: %w", errDamagedOgg, err)
 	}
@@ -118,27 +121,60 @@ func (r *vorbisReader) next() ([]float32, error) {
 	return samples[dropped*channels : count*channels], nil
 }
 
-func decodeOgg(data []byte) (*PCM, error) {
+func openOgg(data []byte) (*Track, error) {
 	r, err := openVorbis(data)
 	if err != nil {
 		return nil, err
 	}
-	pcm := &PCM{Rate: r.decoder.SampleRate(), Channels: r.decoder.Channels(), Warnings: r.warnings}
-	declared := int(max(r.length, 0)) * pcm.Channels
-	pcm.Samples = make([]int16, 0, declared)
-	for {
-		samples, err := r.next()
-		if errors.Is(err, io.EOF) {
-			return pcm, nil
-		} else if err != nil {
+	// Checksums cost little, and show damage now rather than in the middle of playing.
+	for packets := r.packets; err == nil; {
+		_, err = packets.next()
+	}
+	if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	frames := max(r.length, 0)
+	t := &Track{Rate: r.decoder.SampleRate(), Channels: r.decoder.Channels(), Frames: frames, LoopEnd: frames, Warnings: r.warnings}
+	t.readLoopComments(r.decoder.Comments)
+	t.open = func() (source, error) {
+		r, err := openVorbis(data)
+		if err != nil {
 			return nil, err
 		}
 		const packetsInPage = 255
-		if len(pcm.Samples)+len(samples) > declared+packetsInPage*len(r.buffer) {
-			return nil, fmt.Errorf("%w: it holds more sound than it declares", errDamagedOgg)
-		}
-		for _, f := range samples {
-			pcm.Samples = append(pcm.Samples, fromFloat(float64(f)))
-		}
+		return &oggSource{reader: r, allowed: frames*int64(t.Channels) + packetsInPage*int64(len(r.buffer))}, nil
+	}
+	return t, nil
+}
+
+type oggSource struct {
+	reader  *vorbisReader
+	samples []int16
+	// allowed is how many more samples the file may give.
+	allowed int64
+}
+
+func (s *oggSource) next() ([]int16, error) {
+	levels, err := s.reader.next()
+	if s.allowed -= int64(len(levels)); s.allowed < 0 {
+		return nil, fmt.Errorf("%w: it holds more sound than it declares", errDamagedOgg)
+	}
+	s.samples = s.samples[:0]
+	for _, level := range levels {
+		s.samples = append(s.samples, fromFloat(float64(level)))
+	}
+	return s.samples, err
+}
+
+// A packet depends on the one before it alone, so decoding that again restores the decoder exactly.
+func (s *oggSource) mark() func() error {
+	r := s.reader
+	packets, overlap, position, skip, allowed := r.packets, r.overlap, r.position, r.skip, s.allowed
+	return func() (err error) {
+		defer catchDamage(&err)
+		r.packets, r.position, r.skip, s.allowed = packets, position, skip, allowed
+		r.decoder.Clear()
+		_, err = r.decoder.DecodeInto(overlap, r.buffer)
+		return err
 	}
 }

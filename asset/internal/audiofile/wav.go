@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 )
@@ -71,7 +72,7 @@ func isTrailer(data []byte) bool {
 	return len(data) >= 8 && !slices.ContainsFunc(data[:4], unprintable) && chunkSize(data) <= int64(len(data))
 }
 
-func decodeWAV(file []byte) (*PCM, error) {
+func openWAV(file []byte) (*Track, error) {
 	format, body, warnings, err := splitWAV(file)
 	if err != nil {
 		return nil, err
@@ -86,14 +87,44 @@ func decodeWAV(file []byte) (*PCM, error) {
 	if sample == nil {
 		return nil, fmt.Errorf("WAV encoding %#x with %d bits is %w; save it as plain PCM", encoding, bits, ErrUnsupported)
 	}
-	if err := checkShape(int64(rate), int64(channels), int64(len(body)/width)); err != nil {
+	if err := checkShape(int64(rate), int64(channels), 0); err != nil {
 		return nil, err
 	}
-	pcm := &PCM{Rate: int(rate), Channels: channels, Samples: make([]int16, len(body)/width/channels*channels), Warnings: warnings}
-	for i := range pcm.Samples {
-		pcm.Samples[i] = sample(body[i*width:])
+	frames := len(body) / width / channels
+	t := &Track{Rate: int(rate), Channels: channels, Frames: int64(frames), LoopEnd: int64(frames), Warnings: warnings}
+	t.readSamplerChunk(file)
+	t.open = func() (source, error) {
+		const framesAtOnce = 2048
+		return &wavSource{rest: body[:frames*channels*width], width: width, sample: sample, samples: make([]int16, framesAtOnce*channels)}, nil
 	}
-	return pcm, nil
+	return t, nil
+}
+
+type wavSource struct {
+	rest    []byte
+	width   int
+	sample  func([]byte) int16
+	samples []int16
+}
+
+func (s *wavSource) next() ([]int16, error) {
+	if len(s.rest) == 0 {
+		return nil, io.EOF
+	}
+	samples := s.samples[:min(len(s.samples), len(s.rest)/s.width)]
+	for i := range samples {
+		samples[i] = s.sample(s.rest[i*s.width:])
+	}
+	s.rest = s.rest[len(samples)*s.width:]
+	return samples, nil
+}
+
+func (s *wavSource) mark() func() error {
+	rest := s.rest
+	return func() error {
+		s.rest = rest
+		return nil
+	}
 }
 
 func wavSampleReader(encoding uint16, width int) func([]byte) int16 {

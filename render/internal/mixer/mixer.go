@@ -6,10 +6,8 @@ import (
 	"math"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/sameframe/sameframe/asset"
-	"github.com/sameframe/sameframe/internal/files/pcm"
 )
 
 const (
@@ -29,35 +27,41 @@ type Mixer struct {
 	sum    [][2]float64
 }
 
-// Voice is a sound on its way through a mixer.
-type Voice struct {
-	sound *asset.Sound
-	// at and step are in the sound's own frames.
-	at, step float64
-	gain     [2]float64
-	loop     bool
-	ended    atomic.Bool
-}
-
 // New returns a silent mixer at full volume.
 func New() *Mixer { return &Mixer{volume: 1} }
 
-// Play adds a voice. With no room, the oldest that does not loop gives way, or else the oldest.
-func (m *Mixer) Play(sound *asset.Sound, volume, pitch, pan float64, loop bool) *Voice {
-	pan = min(max(pan, -1), 1)
-	v := &Voice{
-		sound: sound, step: pitch * float64(sound.Rate) / Rate, loop: loop,
-		gain: [2]float64{volume * min(1, 1-pan), volume * min(1, 1+pan)},
-	}
-	if sound.Channels < 1 || len(sound.Samples) < sound.Channels || v.step <= 0 || !finite(v.step+v.gain[0]+v.gain[1]) {
+// Play adds the voice of a sound.
+func (m *Mixer) Play(sound *asset.Sound, tone Tone) *Voice {
+	v := newVoice(tone)
+	v.samples, v.channels, v.step = sound.Samples, sound.Channels, tone.Pitch*float64(sound.Rate)/Rate
+	if sound.Channels < 1 || len(sound.Samples) < sound.Channels || v.step <= 0 || !finite(v.step) {
 		v.Stop()
+	} else if tone.Loop {
+		from, to := tone.loopIn(sound.Rate, int64(len(sound.Samples)/sound.Channels))
+		v.loopStart, v.loopEnd = int(from), int(to)
+	}
+	return m.add(v)
+}
+
+// PlayMusic adds a voice that starts when its music is ready, and is decoded as it is read.
+func (m *Mixer) PlayMusic(music *asset.Handle[*asset.Music], tone Tone) *Voice {
+	v := newVoice(tone)
+	if v.music = music; music == nil || music.State() == asset.Failed {
+		v.Stop()
+	}
+	return m.add(v)
+}
+
+// add makes room by stopping the oldest voice that is no music and does not loop, or else the oldest.
+func (m *Mixer) add(v *Voice) *Voice {
+	if !v.Playing() {
 		return v
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.sweep()
 	if len(m.voices) == MaxVoices {
-		m.voices[max(0, slices.IndexFunc(m.voices, func(v *Voice) bool { return !v.loop }))].Stop()
+		m.voices[max(0, slices.IndexFunc(m.voices, func(v *Voice) bool { return !v.tone.Loop && v.music == nil }))].Stop()
 		m.sweep()
 	}
 	m.voices = append(m.voices, v)
@@ -88,6 +92,17 @@ func (m *Mixer) StopAll() {
 	}
 }
 
+// Cancel ends the voices whose tone has this event. Zero is no event.
+func (m *Mixer) Cancel(event uint64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, v := range m.voices {
+		if event != 0 && v.tone.Event == event {
+			v.Stop()
+		}
+	}
+}
+
 // Read fills out with whole frames.
 func (m *Mixer) Read(out []byte) (int, error) {
 	m.mu.Lock()
@@ -106,32 +121,3 @@ func (m *Mixer) Read(out []byte) (int, error) {
 	}
 	return frames * FrameSize, nil
 }
-
-// addTo resamples linearly.
-func (v *Voice) addTo(sum [][2]float64) {
-	length := len(v.sound.Samples) / v.sound.Channels
-	for i := range sum {
-		frame := int(v.at)
-		next := min(frame+1, length-1)
-		if v.loop {
-			next = (frame + 1) % length
-		}
-		for side := range 2 {
-			level := pcm.Between(v.sound.Samples, v.sound.Channels, side, frame, next, v.at-float64(frame), 1)
-			sum[i][side] += level / (1 << 15) * v.gain[side]
-		}
-		if v.at += v.step; v.at >= float64(length) {
-			if !v.loop {
-				v.Stop()
-				return
-			}
-			v.at = math.Mod(v.at, float64(length))
-		}
-	}
-}
-
-// Stop ends the voice.
-func (v *Voice) Stop() { v.ended.Store(true) }
-
-// Playing reports whether the voice has not ended.
-func (v *Voice) Playing() bool { return !v.ended.Load() }
