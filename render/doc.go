@@ -6,10 +6,10 @@
 //   - Draw a world: [New], [Renderer.Bind], [Renderer.World], [Renderer.Puppets].
 //   - Draw the rest: [Renderer.Sprite], [Renderer.NineSlice], [Renderer.Text], [Renderer.Fill].
 //   - See what the rules see: [Renderer.Boxes], [Renderer.FrameMeter], [Renderer.NetworkStats].
-//   - Draw in 3D: [Renderer.View], then [Space.Entity], [Space.Model] and [Space.Mesh]; [Renderer.Capsules].
+//   - Draw in 3D: [Renderer.View], then [Space.Entity], [Space.Model], [Space.Mesh] and [Space.Effects]; [Renderer.Capsules].
 //   - Change the look: [Style], [Camera], [Renderer.Layered], [Recolor], [Material].
 //   - Change the whole picture: [Renderer.Grade], [Renderer.MatchPalette], [Renderer.Post].
-//   - Answer the game's events: [On], [Effects], [Speaker].
+//   - Answer the game's events: [On], [OnWithID], [Effects], [Speaker].
 //
 // Pictures, fonts and the like are handles from package asset. One that is
 // loading or has failed draws nothing, or leaves the picture unchanged, so draw

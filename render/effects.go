@@ -14,13 +14,14 @@ type Effects struct{ system particle.System }
 // Emitter is one running effect, with its own particles, clock and random stream.
 type Emitter particle.Emitter
 
-// Start starts an effect at a point of the world, from the next update on. One
+// Start starts a 2D effect at a point of the world, from the next update on. One
 // that is still loading starts when it arrives.
 func (fx *Effects) Start(effect *asset.Handle[*asset.Particles], x, y float64) *Emitter {
 	return (*Emitter)(fx.system.Start(effect, x, y))
 }
 
-// SetSolids gives the rectangles that particles with a collision rule meet.
+// SetSolids gives the rectangles that 2D particles with a collision rule meet.
+// Tiles that touch act as one solid.
 func (fx *Effects) SetSolids(solids ...Rect) {
 	fx.system.Solids = fx.system.Solids[:0]
 	for _, solid := range solids {
@@ -39,7 +40,7 @@ func (fx *Effects) Len() int { return fx.system.Len() }
 
 func (e *Emitter) inner() *particle.Emitter { return (*particle.Emitter)(e) }
 
-// MoveTo moves the emitter. Its particles follow only if the effect is not in world space.
+// MoveTo moves the emitter, and in 3D keeps its z. Its particles follow only if the effect is not in world space.
 func (e *Emitter) MoveTo(x, y float64) { e.inner().MoveTo(x, y) }
 
 // Aim changes how new particles leave: mirrored left to right if flipX, then
@@ -52,26 +53,50 @@ func (e *Emitter) Burst(count int) { e.inner().Burst(count) }
 // Stop ends emission, and lets the living particles finish.
 func (e *Emitter) Stop() { e.inner().Stop() }
 
+// Restart has emission begin again from its first cycle. To start an effect that waits, Stop it at once.
+func (e *Emitter) Restart() { e.inner().Restart() }
+
+// Tint multiplies the colour and alpha of its particles, and of its children's.
+func (e *Emitter) Tint(c asset.Color) { e.inner().SetTint(c) }
+
+// Seed makes its random numbers from now on, and its children's, the same on every run.
+func (e *Emitter) Seed(seed uint64) { e.inner().Seed(seed) }
+
+// Override multiplies the effect's rate, but not its bursts, and the size, speed and life
+// of each new particle. Each is 1 at first. One that is negative or no number counts as 0.
+func (e *Emitter) Override(rate, size, speed, life float64) {
+	e.inner().Override(rate, size, speed, life)
+}
+
 // Done reports whether the effect has no particles left and will emit no more.
 func (e *Emitter) Done() bool { return e.inner().Done() }
 
-// Effects draws every running effect, oldest first. The style's pivot is the world's origin.
+// Effects draws every running 2D effect, oldest first. The style's pivot is the world's origin.
 //
 // A particle's size is its width. With no texture or atlas it is a square; with
 // one that is loading or has failed, it is not drawn.
 func (r *Renderer) Effects(dst *ebiten.Image, fx *Effects, style Style) {
 	r.batch.begin(dst)
 	defer r.batch.end()
+	r.warnOfRefused(fx)
 	for _, e := range fx.system.Emitters() {
 		r.Emitter(dst, (*Emitter)(e), style)
 	}
 }
 
+func (r *Renderer) warnOfRefused(fx *Effects) {
+	for _, effect := range fx.system.Refused {
+		r.warn("effect %q is not run: start a 2D one with Start, and a 3D one with Start3D", effect.Path())
+	}
+	fx.system.Refused = nil
+}
+
 // Emitter is [Renderer.Effects] for one effect and its children, to give it a style of its own.
 func (r *Renderer) Emitter(dst *ebiten.Image, e *Emitter, style Style) {
-	if style.Hidden {
+	if style.Hidden || e.inner().ThreeD() {
 		return
 	}
+	style.Color.ScaleWithColorScale(premultiplied(e.inner().Tint()))
 	r.batch.begin(dst)
 	defer r.batch.end()
 	if effect, ready := e.inner().Effect().Get(); ready {
@@ -92,13 +117,12 @@ func (r *Renderer) particles(e *particle.Emitter, effect *asset.Particles, style
 	style.Additive = style.Additive || effect.Additive
 	whole, tint := r.transform(0, 0, &style), style.Color
 	for look := range e.Looks(effect) {
-		c := look.Color
 		style.Color = tint
-		style.Color.Scale(float32(c.R*c.A), float32(c.G*c.A), float32(c.B*c.A), float32(c.A))
+		style.Color.ScaleWithColorScale(premultiplied(look.Color))
 		g, width, height := plain, 1.0, 1.0
 		if frames == nil {
 			r.use(r.whiteTexture(), &style)
-		} else if part, size, ok := r.open(&frames[min(int(look.Age*float64(len(frames))), len(frames)-1)], &style); ok {
+		} else if part, size, ok := r.open(frameAt(frames, look.Age), &style); ok {
 			g, width, height = part, float64(size.X), float64(size.Y)
 		} else {
 			continue
@@ -106,6 +130,16 @@ func (r *Renderer) particles(e *particle.Emitter, effect *asset.Particles, style
 		m := whole.within(placed(look.X, look.Y, look.Size/width, look.Size/width, look.Angle))
 		r.batch.quad(&g, width/2, height/2, &m)
 	}
+}
+
+func premultiplied(c asset.Color) (scale ebiten.ColorScale) {
+	scale.Scale(float32(c.R*c.A), float32(c.G*c.A), float32(c.B*c.A), float32(c.A))
+	return scale
+}
+
+// frameAt stretches frames over a particle's life.
+func frameAt(frames []Sprite, age float64) *Sprite {
+	return &frames[min(int(age*float64(len(frames))), len(frames)-1)]
 }
 
 // framesOf returns the sprites that a particle goes through, or nil if there are none yet.

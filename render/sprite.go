@@ -112,17 +112,22 @@ func (r *Renderer) open(s *Sprite, style *Style) (g region, size image.Point, ok
 	if style.Hidden {
 		return g, size, false
 	}
-	var texture *ebiten.Image
-	if s.page != nil {
-		texture, g, size = r.pageTexture(s.page, style.Recolor), s.region, s.canvas
-		g.x, g.y = g.x+int32(s.page.origin.X), g.y+int32(s.page.origin.Y)
-	} else if cell, ready := s.grid.Rect(s.cell); ready {
-		texture, g, size = r.texture(s.grid.Image, style.Recolor), regionAt(cell), cell.Size()
-	}
+	texture, g, size := r.locate(s, style.Recolor)
 	if texture != nil {
 		r.use(texture, style)
 	}
 	return g, size, texture != nil
+}
+
+// locate returns no texture if there is nothing to draw.
+func (r *Renderer) locate(s *Sprite, recolor Recolor) (texture *ebiten.Image, g region, size image.Point) {
+	if s.page != nil {
+		texture, g, size = r.pageTexture(s.page, recolor), s.region, s.canvas
+		g.x, g.y = g.x+int32(s.page.origin.X), g.y+int32(s.page.origin.Y)
+	} else if cell, ready := s.grid.Rect(s.cell); ready {
+		texture, g, size = r.texture(s.grid.Image, recolor), regionAt(cell), cell.Size()
+	}
+	return texture, g, size
 }
 
 // Sprite draws a sprite with its pivot at (x, y).

@@ -173,7 +173,7 @@ func TestTheOtherDimensionIsLeftOut(t *testing.T) {
 func TestOverrides(t *testing.T) {
 	var s particle.System
 	e := s.Start3D(load(t, arrow+`, "emission": {"rate": 2, "burst": 1}`), asset.Vec3{})
-	e.Overrides = particle.Overrides{Rate: 3, Size: 5, Speed: 7, Life: 0.5}
+	e.Override(3, 5, 7, 0.5)
 
 	run(&s, 2, 1)
 

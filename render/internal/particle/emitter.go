@@ -15,15 +15,11 @@ type particle struct {
 	copies int
 }
 
-// Overrides multiply an effect's rate, and the size, speed and life of each new particle.
-type Overrides struct{ Rate, Size, Speed, Life float64 }
+// overrides multiply an effect's rate, and the size, speed and life of each new particle.
+type overrides struct{ rate, size, speed, life float64 }
 
 // Emitter runs one effect. A child's emitter has no clock: it emits only where its parent's particles tell it to.
 type Emitter struct {
-	// Tint is for whoever draws: it multiplies the colour of its particles, and of its children's.
-	Tint      asset.Color
-	Overrides Overrides
-
 	system         *System
 	effect         *asset.Handle[*asset.Particles]
 	depth          int
@@ -39,6 +35,8 @@ type Emitter struct {
 	at          vector
 	place, turn axes
 	scale       float64
+	tint        asset.Color
+	overrides   overrides
 
 	emitting, begun bool
 	// clock is the time into the cycle, and owed the births that are due, with their fraction.
@@ -91,6 +89,23 @@ func (e *Emitter) Place(rows [3][4]float64, mirrored [3]bool) {
 	if !e.threeD {
 		e.scale = (e.place[0].length() + e.place[1].length()) / 2
 	}
+}
+
+// Tint is for whoever draws, to multiply the colour of its particles and of its children's.
+func (e *Emitter) Tint() asset.Color { return e.tint }
+
+// SetTint changes [Emitter.Tint].
+func (e *Emitter) SetTint(c asset.Color) { e.tint = c }
+
+// Override multiplies the effect's numbers. A factor that is negative or no number counts as 0.
+func (e *Emitter) Override(rate, size, speed, life float64) {
+	usable := func(factor float64) float64 {
+		if factor > 0 {
+			return min(factor, math.MaxFloat32)
+		}
+		return 0
+	}
+	e.overrides = overrides{usable(rate), usable(size), usable(speed), usable(life)}
 }
 
 // Seed makes the random numbers from now on depend on seed alone, those of child effects included.
@@ -207,7 +222,7 @@ func (e *Emitter) runClock(emission *asset.Emission, seconds float64) {
 	default:
 		e.emitting, seconds = false, seconds-(e.clock-emission.Duration)
 	}
-	e.owed += bursts*float64(emission.Burst) + seconds*emission.Rate*e.Overrides.Rate
+	e.owed += bursts*float64(emission.Burst) + seconds*emission.Rate*e.overrides.rate
 }
 
 // origin is the point of the world that the particles' positions are measured from.
@@ -233,9 +248,9 @@ func (e *Emitter) emit(effect *asset.Particles, count int, centre vector) {
 		at = e.place.apply(at).plus(centre)
 		e.particles = append(e.particles, particle{
 			at:       at.plus(origin.times(-1)),
-			velocity: e.turn.apply(velocity).times(e.scale * e.Overrides.Speed),
-			life:     max(effect.Life.At(e.random.Float64())*e.Overrides.Life, math.SmallestNonzeroFloat64),
-			size:     effect.Size.At(e.random.Float64()) * e.scale * e.Overrides.Size,
+			velocity: e.turn.apply(velocity).times(e.scale * e.overrides.speed),
+			life:     max(effect.Life.At(e.random.Float64())*e.overrides.life, math.SmallestNonzeroFloat64),
+			size:     effect.Size.At(e.random.Float64()) * e.scale * e.overrides.size,
 			spin:     effect.Spin.At(e.random.Float64()),
 		})
 		e.trails = append(e.trails, make([]vector, trail)...)

@@ -15,11 +15,14 @@ func FuzzEmitter(f *testing.F) {
 	f.Add(`{"emission": {"rate": 40, "burst": 3, "duration": 0.2}, "trail": {"length": 2}, "collision": {}, "gravity": {"y": 900},
 		"children": [{"src": "child.particles", "on": "death", "count": 2}]}`,
 		`{"shape": {"kind": "circle", "radius": 4}, "worldSpace": false}`, []byte{0, 80, 160, 1, 248, 2, 248, 3, 16, 4, 5, 8})
+	f.Add(`{"kind": "particles-3d", "emission": {"rate": 40}, "shape": {"kind": "cone", "radius": 1}, "collision": {},
+		"children": [{"src": "child.particles", "on": "birth"}]}`, `{"kind": "particles-3d", "shape": {"kind": "sphere"}}`, []byte{6, 80, 15, 160, 7, 248})
 	f.Fuzz(func(t *testing.T, parent, child string, calls []byte) {
 		loader := asset.NewLoader(fstest.MapFS{"parent.particles": {Data: []byte(parent)}, "child.particles": {Data: []byte(child)}}, asset.Options{})
 		effect := loader.Particles("parent.particles")
 		_ = loader.Wait(t.Context()) // An effect that failed must be harmless too.
 		s := particle.System{Solids: []particle.Solid{particle.Rect(-50, 10, 100, 1)}}
+		s.Solids3D = s.Solids
 		e := s.Start(effect, 0, 0)
 		for _, call := range calls[:min(len(calls), 32)] {
 			switch amount := float64(call >> 3); call % 8 {
@@ -33,6 +36,11 @@ func FuzzEmitter(f *testing.F) {
 				s.Clear()
 			case 5:
 				e.Aim(amount, true)
+			case 6:
+				e = s.Start3D(effect, asset.Vec3{Y: amount})
+			case 7:
+				e.Place([3][4]float64{{amount, 0, 0, 1}, {0, 0, amount}, {0, -1}}, [3]bool{})
+				e.Override(amount, amount, amount, amount)
 			default:
 				s.Update(amount / 60)
 			}

@@ -48,7 +48,7 @@ func (s *System) newEmitter(effect *asset.Handle[*asset.Particles], depth int) *
 	s.made++
 	e := &Emitter{
 		system: s, effect: effect, depth: depth, turn: unturned(), place: unturned(), scale: 1,
-		Tint: asset.Color{R: 1, G: 1, B: 1, A: 1}, Overrides: Overrides{1, 1, 1, 1},
+		tint: asset.Color{R: 1, G: 1, B: 1, A: 1}, overrides: overrides{1, 1, 1, 1},
 	}
 	e.random = rand.New(&e.source)
 	e.reseed(s.made)
