@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/sameframe/sameframe/internal/rooms/frame"
 	"github.com/sameframe/sameframe/netplay/internal/wire"
@@ -25,7 +26,13 @@ func newCode() code {
 
 // parseCode takes only generated codes, since a room's ID lets the server test guesses.
 func parseCode(text string) (code, error) {
-	secret, err := wire.NewSecret(text)
+	// An editor may have put its own kind of dash.
+	secret, err := wire.NewSecret(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Dash, r) {
+			return '-'
+		}
+		return r
+	}, text))
 	c := code(secret)
 	if err != nil || len(c) != 16 || strings.Trim(string(c), wire.Alphabet) != "" {
 		return "", fmt.Errorf("%w: it should end in 16 letters and digits, as in #7GQ2-M9XK-04TD-WB6E; copy all of it again", ErrBadLink)
@@ -38,7 +45,7 @@ func parseCode(text string) (code, error) {
 
 // checks evaluates the code as a polynomial over GF(32). Any one wrong character, and any two that are swapped, change the value.
 func (c code) checks() bool {
-	const modulus, wanted = 0b100101, 1
+	const modulus, wanted = 0b100101, 19
 	value := 0
 	for _, character := range c {
 		if value <<= 1; value >= 32 {

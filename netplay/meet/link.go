@@ -66,11 +66,20 @@ func (o *Options) invite(c code) (invitation, error) {
 }
 
 // parseLink forgives what a chat program or a sentence puts around a link.
-func parseLink(link string, o *Options) (invitation, error) {
+func parseLink(text string, o *Options) (invitation, error) {
+	for word := range strings.FieldsSeq(text) {
+		if in, err := parseWholeLink(word, o); err == nil {
+			return in, nil
+		}
+	}
+	return parseWholeLink(text, o)
+}
+
+func parseWholeLink(link string, o *Options) (invitation, error) {
 	link = strings.TrimFunc(link, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Pi, unicode.Pf) || strings.ContainsRune("<>()\"'`.,;!?", r)
 	})
-	page, fragment, hasPage := strings.Cut(link, "#")
+	page, fragment, hasPage := strings.Cut(strings.Replace(link, "/%23", "/#", 1), "#")
 	if !hasPage {
 		page, fragment = "", link
 	}

@@ -75,6 +75,13 @@ func (a address) String() string {
 }
 
 func newRoom(in invitation, isHost bool, o Options, p platform) *Room {
+	r := makeRoom(in, isHost, o, p)
+	go r.stayConnected()
+	go r.runTimers()
+	return r
+}
+
+func makeRoom(in invitation, isHost bool, o Options, p platform) *Room {
 	o.ConnectTimeout = cmp.Or(o.ConnectTimeout, defaultConnectTimeout)
 	r := &Room{
 		invitation: in, options: o, platform: p, isHost: isHost, signalKey: in.code.signalKey(), opened: time.Now(),
@@ -85,8 +92,6 @@ func newRoom(in invitation, isHost bool, o Options, p platform) *Room {
 	if !isHost {
 		r.peers[frame.ID{}] = newPeer(r, frame.ID{})
 	}
-	go r.stayConnected()
-	go r.runTimers()
 	return r
 }
 

@@ -29,15 +29,16 @@ var ErrFinding = errors.New("a finding")
 
 // Command holds the flags of meet bot.
 type Command struct {
-	Open      string        `placeholder:"URL" help:"Open a room on this server, and print its link as the first line."`
-	Enter     string        `placeholder:"LINK" help:"Play in the room of this link."`
-	Watch     bool          `help:"With --enter, be a spectator."`
-	Ticks     int           `placeholder:"N" help:"The length of the match. The default is 600. A guest plays to the host's end, or leaves after N."`
-	Players   int           `default:"2" placeholder:"N" help:"With --open, how many players to wait for. The default is 2."`
-	Seed      uint64        `default:"1" placeholder:"N" help:"The seed of the match and of this bot's buttons. The default is 1."`
-	RelayOnly bool          `help:"Seek no direct path."`
-	Record    string        `placeholder:"FILE" help:"Save the match as a replay."`
-	Timeout   time.Duration `default:"10s" placeholder:"D" help:"How long another peer may be silent. The default is 10s."`
+	Open           string        `placeholder:"URL" help:"Open a room on this server, and print its link as the first line."`
+	Enter          string        `placeholder:"LINK" help:"Play in the room of this link."`
+	Watch          bool          `help:"With --enter, be a spectator."`
+	Ticks          int           `placeholder:"N" help:"The length of the match. The default is 600. A guest plays to the host's end, or leaves after N."`
+	Players        int           `default:"2" placeholder:"N" help:"With --open, how many players to wait for. The default is 2."`
+	Seed           uint64        `default:"1" placeholder:"N" help:"The seed of the match and of this bot's buttons. The default is 1."`
+	RelayOnly      bool          `help:"Seek no direct path."`
+	Record         string        `placeholder:"FILE" help:"Save the match as a replay."`
+	Timeout        time.Duration `default:"10s" placeholder:"D" help:"How long another peer may be silent. The default is 10s."`
+	ConnectTimeout time.Duration `placeholder:"D" help:"How long each step of connecting to the server may take. The default is 1.7s."`
 }
 
 func (c *Command) check() error {
@@ -111,7 +112,7 @@ type match struct {
 }
 
 func (m *match) connect(game *sim.Game) (err error) {
-	where := meet.Options{Server: m.Open, RelayOnly: m.RelayOnly}
+	where := meet.Options{Server: m.Open, RelayOnly: m.RelayOnly, ConnectTimeout: m.ConnectTimeout}
 	if m.Open != "" {
 		m.room, err = meet.Open(where)
 	} else {

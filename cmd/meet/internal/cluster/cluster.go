@@ -96,7 +96,9 @@ func roomSubject(room frame.ID) string {
 }
 
 // send may lose a message. A client then hears nothing, and connects again.
-func (n *Node) send(to, reply string, message []byte) { _ = n.nats.PublishRequest(to, reply, message) }
+func (n *Node) send(to, reply string, message []byte) {
+	_ = n.nats.PublishMsg(&nats.Msg{Subject: to, Reply: reply, Data: message})
+}
 
 // Claim implements [hub.Cluster]. It subscribes before it asks, so that of two servers at once, at least one finds the other.
 func (n *Node) Claim(room, host frame.ID) (release func(), err error) {
