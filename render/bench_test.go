@@ -81,16 +81,22 @@ func (c *crowd) finish() { c.screen.ReadPixels(c.pixel) }
 // Ebitengine allocates once for each command that it opens, whoever draws. With
 // opened, one sprite drawn beforehand has paid that, and draw joins its command.
 func (c *crowd) allocations(draw func(), opened bool) uint64 {
-	fewest := uint64(math.MaxUint64)
-	for range 8 {
+	return fewestAllocations(draw, func() {
 		if opened {
 			c.screen.DrawImage(c.frames[0], nil)
 		}
+	}, c.finish)
+}
+
+func fewestAllocations(draw, start, finish func()) uint64 {
+	fewest := uint64(math.MaxUint64)
+	for range 8 {
+		start()
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		draw()
 		runtime.ReadMemStats(&after)
-		c.finish()
+		finish()
 		fewest = min(fewest, after.Mallocs-before.Mallocs)
 	}
 	return fewest
@@ -127,20 +133,25 @@ func BenchmarkStyledSprites(b *testing.B) {
 	c.compare(b, c.styled)
 }
 
-func (c *crowd) compare(b *testing.B, subject func()) {
+// compareCalls times the two in turn, and calls finish off the clock.
+func compareCalls(b *testing.B, subject, baseline, finish func()) {
 	var samples [2][]time.Duration
 	for b.Loop() {
-		for i, draw := range []func(){subject, c.byHand} {
+		for i, draw := range []func(){subject, baseline} {
 			start := time.Now()
 			draw()
 			samples[i] = append(samples[i], time.Since(start))
-			c.finish()
+			finish()
 		}
 	}
 	typical := func(s []time.Duration) float64 { return float64(slices.Sorted(slices.Values(s))[len(s)/10]) }
 	b.ReportMetric(typical(samples[0]), "ns/op")
 	b.ReportMetric(typical(samples[1]), "baseline-ns")
 	b.ReportMetric(typical(samples[0])/typical(samples[1]), "ratio")
+}
+
+func (c *crowd) compare(b *testing.B, subject func()) {
+	compareCalls(b, subject, c.byHand, c.finish)
 	b.ReportMetric(float64(c.allocations(subject, true)), "allocs")
 	b.ReportMetric(float64(c.allocations(subject, false)), "allocs-with-engine")
 	b.ReportMetric(float64(c.allocations(c.byHand, false)), "baseline-allocs")

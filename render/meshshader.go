@@ -155,8 +155,8 @@ const depthLevels = 1020
 func (s *Space) finishView() {
 	u, lens := &s.uniforms, &s.frame.Lens
 	if !u.lit {
-		s.light(Light{Direction: mesh.Add(lens.Forward, mesh.Sub(mesh.Scale(lens.Right, 0.5), mesh.Scale(lens.Up, 0.8)))})
-		s.light(Light{Kind: AmbientLight, Intensity: 0.4})
+		s.light(Light{Intensity: 1.2, Direction: mesh.Add(lens.Forward, mesh.Sub(mesh.Scale(lens.Right, 0.5), mesh.Scale(lens.Up, 0.8)))})
+		s.light(Light{Kind: AmbientLight, Intensity: 0.5})
 	}
 	nearest, farthest := s.frame.Depths()
 	u.depth = [2]float32{farthest, depthLevels / (farthest - nearest)}

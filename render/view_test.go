@@ -85,8 +85,8 @@ func gray(v float64) color.RGBA { return shade(v, v, v, 1) }
 func assertTraces(t *testing.T, dst *ebiten.Image, trace func(x, y float64) byte, wantInks string) {
 	t.Helper()
 	side := float64(dst.Bounds().Dx())
-	compared := map[byte]int{}
-	for row, line := range strings.Fields(seen(dst)) {
+	compared, rows := map[byte]int{}, strings.ReplaceAll(seen(dst), " ", "\n")
+	for row, line := range strings.Fields(rows) {
 		for column := range len(line) {
 			ray := func(dx, dy float64) byte {
 				return trace(2*(float64(column)+0.5+dx)/side-1, 1-2*(float64(row)+0.5+dy)/side)
@@ -94,7 +94,7 @@ func assertTraces(t *testing.T, dst *ebiten.Image, trace func(x, y float64) byte
 			const hair = 0.03
 			if want := ray(0, 0); ray(hair, hair) == want && ray(-hair, hair) == want && ray(hair, -hair) == want && ray(-hair, -hair) == want {
 				compared[want]++
-				require.Equal(t, string(want), string(line[column]), "pixel (%d, %d) of\n%s", column, row, strings.ReplaceAll(seen(dst), " ", "\n"))
+				require.Equal(t, string(want), string(line[column]), "pixel (%d, %d) of\n%s", column, row, rows)
 			}
 		}
 	}
@@ -297,7 +297,7 @@ func TestLights(t *testing.T) {
 		"point fades linearly": {[]render.Light{{Kind: render.PointLight, At: above}}, map[int]color.RGBA{0: gray(0.7), 4: gray(0.5 * 0.6), 11: gray(0)}},
 		"spot":                 {[]render.Light{spot}, map[int]color.RGBA{0: gray(1), 1: gray(3 / math.Sqrt(10)), 4: gray(0.6 * edge * edge * (3 - 2*edge)), 5: gray(0)}},
 		"hard spot":            {[]render.Light{{Kind: render.SpotLight, At: above}}, map[int]color.RGBA{0: gray(0.7), 2: gray(0)}},
-		"the default":          {nil, map[int]color.RGBA{0: gray(1 / math.Sqrt(1+0.25+0.64))}},
+		"the default":          {nil, map[int]color.RGBA{0: gray(1.2 / math.Sqrt(1+0.25+0.64))}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			row := rowOf(12, func(v *render.View) { v.Lights = tt.lights }, func(s *render.Space) { put(s, wall(0, 12, 0), asset.Surface{}) })

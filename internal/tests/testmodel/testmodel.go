@@ -8,17 +8,28 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"math"
 	"strings"
 )
 
-// Accessor is float elements of one glTF type, such as VEC3.
+// Accessor is elements of one glTF type, such as VEC3.
 type Accessor struct {
-	Type   string
-	Values []float32
+	kind      string
+	component int
+	words     []uint32
 }
 
-// Of returns an accessor.
-func Of(kind string, values ...float32) Accessor { return Accessor{kind, values} }
+// Of returns an accessor of floats.
+func Of(kind string, values ...float32) Accessor {
+	a := Accessor{kind: kind, component: 5126}
+	for _, v := range values {
+		a.words = append(a.words, math.Float32bits(v))
+	}
+	return a
+}
+
+// Indices returns an accessor of unsigned integers.
+func Indices(values ...uint32) Accessor { return Accessor{"SCALAR", 5125, values} }
 
 // File returns a .gltf file with the given JSON members, and the accessors embedded and numbered from 0.
 func File(members string, accessors ...Accessor) string {
@@ -28,9 +39,9 @@ func File(members string, accessors ...Accessor) string {
 		entries []string
 	)
 	for _, a := range accessors {
-		entries = append(entries, fmt.Sprintf(`{"bufferView": 0, "byteOffset": %d, "componentType": 5126, "type": %q, "count": %d}`,
-			len(data), a.Type, len(a.Values)/widths[a.Type]))
-		data, _ = binary.Append(data, binary.LittleEndian, a.Values) // Floats always encode.
+		entries = append(entries, fmt.Sprintf(`{"bufferView": 0, "byteOffset": %d, "componentType": %d, "type": %q, "count": %d}`,
+			len(data), a.component, a.kind, len(a.words)/widths[a.kind]))
+		data, _ = binary.Append(data, binary.LittleEndian, a.words) // Integers always encode.
 	}
 	return fmt.Sprintf(`{"asset": {"version": "2.0"}, %s,
 "accessors": [%s],
