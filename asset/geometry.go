@@ -13,7 +13,7 @@ type Geometry struct {
 	UVs [][2]float32
 	// Colors are sRGB, with straight alpha. With none, all are white.
 	Colors [][4]float32
-	// Joints index a [Skeleton], and each vertex's Weights sum to 1.
+	// Joints index a [Skeleton]. Each vertex's Weights sum to 1, and any zeros come last.
 	Joints  [][4]uint16
 	Weights [][4]float32
 	// Indices has three for each triangle, counter-clockwise seen from its front.

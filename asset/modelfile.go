@@ -202,6 +202,9 @@ func newGeometry(p *gltf.Primitive, shading Shading) *Geometry {
 	for i, c := range g.Colors {
 		g.Colors[i] = [4]float32{float32(toSRGB(c[0])), float32(toSRGB(c[1])), float32(toSRGB(c[2])), min(max(c[3], 0), 1)}
 	}
+	for i := range g.Weights {
+		putZerosLast(&g.Joints[i], &g.Weights[i])
+	}
 	for _, target := range p.Targets {
 		if shading != ShadingAuto {
 			target.Normals = nil
@@ -215,6 +218,17 @@ func newGeometry(p *gltf.Primitive, shading Shading) *Geometry {
 		g.Normals = smoothNormals(g)
 	}
 	return g
+}
+
+// putZerosLast lets skinning stop at a vertex's first unused influence.
+func putZerosLast(joints *[4]uint16, weights *[4]float32) {
+	used := 0
+	for i, weight := range weights {
+		if weight > 0 {
+			joints[used], joints[i], weights[used], weights[i] = joints[i], joints[used], weight, weights[used]
+			used++
+		}
+	}
 }
 
 // smoothNormals averages the faces that meet at each position, the larger counting for more.

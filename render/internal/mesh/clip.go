@@ -8,6 +8,26 @@ type corner struct {
 	traits
 }
 
+// traits are what a vertex has beside its position.
+type traits struct {
+	uv     [2]float32
+	color  [4]float32
+	normal [3]float32
+}
+
+func (t *traits) turnOver() { t.normal = [3]float32{-t.normal[0], -t.normal[1], -t.normal[2]} }
+
+// traits fills in all but the normal.
+func (s *shape) traits(t *traits, i uint32) {
+	if len(s.UVs) > 0 {
+		t.uv = s.UVs[i]
+	}
+	t.color = [4]float32{1, 1, 1, 1}
+	if len(s.Colors) > 0 {
+		t.color = s.Colors[i]
+	}
+}
+
 func (p *point) wide() asset.Vec3 {
 	return asset.Vec3{X: float64(p.x), Y: float64(p.y), Z: float64(p.z)}
 }
@@ -107,7 +127,12 @@ func (w *writer[V]) fan(corners []corner) {
 	for i := range corners {
 		c := &corners[i]
 		w.view.place(&c.point)
-		w.vertex(&c.point, &c.traits)
+		q := c.perspective
+		w.vertices = append(w.vertices, V{
+			c.screenX + w.view.halfWidth, c.screenY + w.view.halfHeight, c.uv[0] * q, c.uv[1] * q,
+			c.color[0] * q, c.color[1] * q, c.color[2] * q, c.color[3] * q,
+			c.normal[0] * q, c.normal[1] * q, c.normal[2] * q, w.view.depth(&c.point),
+		})
 		w.nearest, w.farthest = min(w.nearest, c.z), max(w.farthest, c.z)
 		if i >= 2 {
 			w.indices = append(w.indices, first, first+uint16(i)-1, first+uint16(i))

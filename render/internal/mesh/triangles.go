@@ -12,16 +12,21 @@ const mostCorners = 5
 func (f *Frame[V]) Add(in *Instance) {
 	s, view := &f.shape, f.Lens.frustum()
 	s.start(in, &f.Lens)
-	nearest, farthest := s.project(&view)
+	s.skin()
+	nearest, farthest, visible := view.project(s.points)
+	if !visible {
+		return
+	}
+	s.slots = append(s.slots[:0], make([]int32, 2*len(s.points))...)
 	w := writer[V]{list: &f.drawn, shape: s, view: view, lens: &f.Lens, nearest: nearest, farthest: farthest, doubleSided: in.DoubleSided}
-	indices, room := s.Indices, mostCorners
+	indices, room := s.Indices, chunk+mostCorners
 	if in.Blended {
 		w.list, indices, room = &f.blended, s.farToNear(), ownSpan
 	}
 	firstSpan, firstIndex := len(w.spans), len(w.indices)
 	for len(indices) > 0 {
 		w.base = w.open(in.Look, room).firstVertex
-		indices = w.triangles(indices)
+		indices, room = w.triangles(indices), chunk+mostCorners
 		w.close()
 	}
 	if len(w.indices) == firstIndex {
@@ -65,89 +70,106 @@ type writer[V ~Vertex] struct {
 	nearest, farthest float32
 }
 
-// triangles writes those that can be seen until the span is full, and returns the rest.
+// chunk is how many indices are culled before they are written: few enough to stay in the CPU's cache.
+const chunk = 3 * 512
+
+// triangles writes those that can be seen of the first few, and returns the rest.
+// Each step is a loop by itself, which keeps its values in registers.
 func (w *writer[V]) triangles(indices []uint32) []uint32 {
 	s := w.shape
-	points, flat := s.points, len(s.normals) == 0
-	for ; len(indices) >= 3; indices = indices[3:] {
-		a, b, c := &points[indices[0]], &points[indices[1]], &points[indices[2]]
-		if a.beyond&b.beyond&c.beyond != 0 {
-			continue
+	count := min(len(indices), chunk)
+	done := s.cull(indices[:count], w.doubleSided)
+	if len(s.normals) == 0 {
+		for keys := range slices.Chunk(s.kept, 3) {
+			w.unshared([3]uint32{keys[0] / 2, keys[1] / 2, keys[2] / 2})
 		}
-		whole := (a.beyond|b.beyond|c.beyond)&needsClipping == 0
-		side := 0
-		if whole {
-			// The screen's y runs down, so a front has a negative area.
-			area := (b.screenX-a.screenX)*(c.screenY-a.screenY) - (b.screenY-a.screenY)*(c.screenX-a.screenX)
-			if area > 0 != s.mirrored {
-				if !w.doubleSided {
-					continue
-				}
-				side = 1
+	} else {
+		w.number()
+		w.shared()
+	}
+	if done < count {
+		w.unshared([3]uint32(indices[done:]))
+		done += 3
+	}
+	return indices[done:]
+}
+
+// cull fills kept. It stops at a triangle that needs clipping, and returns how many indices it got through.
+func (s *shape) cull(indices []uint32, doubleSided bool) int {
+	s.kept = slices.Grow(s.kept[:0], chunk)
+	points, kept, count := s.points, (*[chunk]uint32)(s.kept[:chunk]), 0
+	// The screen's y runs down, so a front has a negative area, unless it is mirrored.
+	backward := float32(1)
+	if s.mirrored {
+		backward = -1
+	}
+	done := 2 // Counting by each triangle's last index spares two bounds checks.
+	for ; done < len(indices); done += 3 {
+		i, j, k := indices[done-2], indices[done-1], indices[done]
+		a, b, c := &points[i], &points[j], &points[k]
+		if beyond := a.beyond | b.beyond | c.beyond; beyond != 0 {
+			if a.beyond&b.beyond&c.beyond != 0 {
+				continue
+			}
+			if beyond&needsClipping != 0 {
+				break
 			}
 		}
-		if len(w.vertices)-w.base > MaxVertices-mostCorners {
-			return indices
+		var back uint32
+		if backward*((b.screenX-a.screenX)*(c.screenY-a.screenY)-(b.screenY-a.screenY)*(c.screenX-a.screenX)) > 0 {
+			if !doubleSided {
+				continue
+			}
+			back = 1
 		}
-		if !whole || flat {
-			w.unshared([3]uint32(indices))
-			continue
-		}
-		base := int32(w.base)
-		if a.slots[side] <= base {
-			w.shared(a, indices[0], side)
-		}
-		if b.slots[side] <= base {
-			w.shared(b, indices[1], side)
-		}
-		if c.slots[side] <= base {
-			w.shared(c, indices[2], side)
-		}
-		w.indices = append(w.indices, uint16(a.slots[side]-1-base), uint16(b.slots[side]-1-base), uint16(c.slots[side]-1-base))
+		kept[count+2], kept[count+1], kept[count] = 2*k+back, 2*j+back, 2*i+back
+		count += 3
 	}
-	return nil
+	s.kept = kept[:count]
+	return done - 2
 }
 
-// shared writes a vertex that later triangles may use again.
-func (w *writer[V]) shared(p *point, i uint32, side int) {
-	var t traits
-	w.shape.traits(&t, i)
-	t.normal[0], t.normal[1], t.normal[2] = w.shape.normal(i)
-	if side == 1 {
-		t.turnOver()
+// number writes the indices of the kept triangles, and fills fresh with the vertices that the span lacks.
+func (w *writer[V]) number() {
+	s, first := w.shape, len(w.indices)
+	w.indices, s.fresh = slices.Grow(w.indices, len(s.kept))[:first+len(s.kept)], slices.Grow(s.fresh[:0], chunk)
+	kept, slots, fresh, count := s.kept, s.slots, (*[chunk]uint32)(s.fresh[:chunk]), int32(0)
+	indices, base, written := w.indices[first:][:len(kept)], int32(w.base)+1, int32(len(w.vertices))
+	for i, key := range kept {
+		slot := slots[key]
+		if slot < base {
+			fresh[count] = key
+			count++
+			slot = written + count
+			slots[key] = slot
+		}
+		indices[i] = uint16(slot - base)
 	}
-	w.vertex(p, &t)
-	p.slots[side] = int32(len(w.vertices))
+	s.fresh = fresh[:count]
 }
 
-// traits are what a vertex has beside its position.
-type traits struct {
-	uv     [2]float32
-	color  [4]float32
-	normal [3]float32
-}
-
-func (t *traits) turnOver() { t.normal = [3]float32{-t.normal[0], -t.normal[1], -t.normal[2]} }
-
-// traits fills in all but the normal.
-func (s *shape) traits(t *traits, i uint32) {
-	if len(s.UVs) > 0 {
-		t.uv = s.UVs[i]
+// shared writes the fresh vertices, which later triangles may use again.
+func (w *writer[V]) shared() {
+	s, first := w.shape, len(w.vertices)
+	w.vertices = slices.Grow(w.vertices, len(s.fresh))[:first+len(s.fresh)]
+	vertices := w.vertices[first:]
+	points, uvs, colors, view := s.points, s.UVs, s.Colors, &w.view
+	for n, key := range s.fresh {
+		i := key / 2
+		nx, ny, nz := s.normal(i)
+		p := &points[i]
+		x, y, q, depth := p.screenX+view.halfWidth, p.screenY+view.halfHeight, p.perspective, view.depth(p)
+		u, v, r, g, b, a, outward := float32(0), float32(0), q, q, q, q, q
+		if len(uvs) > 0 {
+			u, v = uvs[i][0]*q, uvs[i][1]*q
+		}
+		if len(colors) > 0 {
+			c := &colors[i]
+			r, g, b, a = c[0]*q, c[1]*q, c[2]*q, c[3]*q
+		}
+		if key%2 == 1 {
+			outward = -q
+		}
+		vertices[n] = V{x, y, u, v, r, g, b, a, nx * outward, ny * outward, nz * outward, depth}
 	}
-	t.color = [4]float32{1, 1, 1, 1}
-	if len(s.Colors) > 0 {
-		t.color = s.Colors[i]
-	}
-}
-
-func (w *writer[V]) vertex(p *point, t *traits) {
-	q, depth := p.perspective, p.perspective
-	if w.view.orthographic {
-		depth = p.z
-	}
-	w.vertices = append(w.vertices, V{
-		DstX: p.screenX + w.view.halfWidth, DstY: p.screenY + w.view.halfHeight, SrcX: t.uv[0] * q, SrcY: t.uv[1] * q,
-		ColorR: t.color[0] * q, ColorG: t.color[1] * q, ColorB: t.color[2] * q, ColorA: t.color[3] * q,
-		Custom0: t.normal[0] * q, Custom1: t.normal[1] * q, Custom2: t.normal[2] * q, Custom3: depth,
-	})
 }
