@@ -18,6 +18,9 @@ type Value struct{ json jsondoc.Value }
 // Exists reports whether the value is there and not null.
 func (v Value) Exists() bool { return v.json.Exists() }
 
+// IsNumber reports whether the value is a number.
+func (v Value) IsNumber() bool { return v.json.Kind() == jsondoc.Number }
+
 // Get returns an object's member.
 func (v Value) Get(key string) Value {
 	if v.json.Kind() != jsondoc.Object {
@@ -73,7 +76,7 @@ func (v Value) Members() iter.Seq2[string, Value] {
 }
 
 func (v Value) num() (fixed.Num, bool) {
-	if v.json.Kind() != jsondoc.Number {
+	if !v.IsNumber() {
 		return 0, false
 	}
 	n, err := fixed.Parse(v.json.Number())
@@ -93,7 +96,7 @@ func (v Value) IntOr(fallback int64) int64 {
 	if n, ok := v.num(); ok && n%fixed.One == 0 {
 		return int64(n.Floor())
 	}
-	if v.json.Kind() == jsondoc.Number {
+	if v.IsNumber() {
 		if n, err := strconv.ParseInt(v.json.Number(), 10, 64); err == nil {
 			return n
 		}
