@@ -92,7 +92,9 @@ func checkWanted(t *testing.T, path string) {
 	}
 }
 
-func TestEveryKindOfCurveAgreesWithThreeJS(t *testing.T) { checkWanted(t, "testdata/made-curves.gltf") }
+func TestEveryKindOfCurveAgreesWithThreeJS(t *testing.T) {
+	checkWanted(t, "../../testdata/poses/made-curves.gltf")
+}
 
 func TestSamplesAgreeWithThreeJS(t *testing.T) {
 	files, err := filepath.Glob(samples + "/*.gl*")

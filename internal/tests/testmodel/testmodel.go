@@ -4,12 +4,10 @@ package testmodel
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"image/png"
 	"math"
-	"strings"
 )
 
 // Accessor is elements of one glTF type, such as VEC3.
@@ -33,20 +31,11 @@ func Indices(values ...uint32) Accessor { return Accessor{"SCALAR", 5125, values
 
 // File returns a .gltf file with the given JSON members, and the accessors embedded and numbered from 0.
 func File(members string, accessors ...Accessor) string {
-	widths := map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-	var (
-		data    []byte
-		entries []string
-	)
+	var b Builder
 	for _, a := range accessors {
-		entries = append(entries, fmt.Sprintf(`{"bufferView": 0, "byteOffset": %d, "componentType": %d, "type": %q, "count": %d}`,
-			len(data), a.component, a.kind, len(a.words)/widths[a.kind]))
-		data, _ = binary.Append(data, binary.LittleEndian, a.words) // Integers always encode.
+		Add(&b, a.kind, fmt.Sprint(`"componentType": `, a.component), a.words)
 	}
-	return fmt.Sprintf(`{"asset": {"version": "2.0"}, %s,
-"accessors": [%s],
-"bufferViews": [{"buffer": 0, "byteLength": %d}],
-"buffers": [{"byteLength": %[3]d, "uri": %q}]}`, members, strings.Join(entries, ",\n"), len(data), DataURI(data))
+	return string(b.Text(members))
 }
 
 // DataURI embeds bytes.
