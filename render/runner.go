@@ -38,6 +38,8 @@ type Runner struct {
 	Width, Height int
 	// Effects is advanced with each tick shown, and cleared on a jump.
 	Effects *Effects
+	// Scenery is advanced with each tick shown. A jump leaves it as it is.
+	Scenery *Scenery
 
 	// Input returns what each of the source's Players holds for the next tick. w is
 	// the world shown. It is not called while the source has no players, so w is
@@ -219,6 +221,9 @@ func (r *Runner) reach(w *sim.World) {
 		r.tick++
 		if r.Effects != nil {
 			r.Effects.Update(1 / float64(r.shown.rate()))
+		}
+		if r.Scenery != nil {
+			r.Scenery.Update(1 / float64(r.shown.rate()))
 		}
 		if r.OnTick != nil {
 			r.OnTick(w)

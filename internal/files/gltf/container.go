@@ -30,7 +30,7 @@ func Is(name string, data []byte) bool {
 		return true
 	}
 	doc, err := jsondoc.Parse(name, data)
-	return err == nil && doc.Root().Get("asset").Get("version").Exists()
+	return err == nil && doc.Root().Get("asset").Get("version").Exists() && !doc.Root().Get("frames").Exists() // a sheet may have any extra member
 }
 
 // unpack returns a file's JSON, and the buffer that a binary file carries with it.

@@ -68,11 +68,12 @@ func (d *Diff) Run(e *Env) error {
 
 // Sheet is the sheet verb.
 type Sheet struct {
-	File string   `arg:"" help:"An .aseprite file, or an Aseprite, TexturePacker, .atlas or TurtleBrains sheet."`
+	File string   `arg:"" help:"An .aseprite file, an Aseprite, TexturePacker, .atlas or TurtleBrains sheet, or a glTF model."`
 	More []string `arg:"" optional:"" help:"Further sheets, to merge with the first into one character."`
 	JSON bool     `name:"json" help:"Print JSON."`
 	Rate int      `default:"60" placeholder:"N" help:"Ticks in a second. The default is 60."`
 	Snap bool     `help:"Round durations to whole ticks, as the import option does."`
+	Pose string   `placeholder:"CLIP:TICK" help:"Give the position of each node of a model, on a tick of a clip that is played once. CLIP is a name, or an index from 0."`
 
 	Retime     []string `sep:"none" placeholder:"TAG=N,N,..." help:"Give each frame of a tag its length in ticks. May be repeated."`
 	NestedTags bool     `help:"Play the repeats and direction of a tag inside another, as Aseprite does."`
@@ -87,7 +88,7 @@ func (s *Sheet) Run(e *Env) error {
 		return fmt.Errorf("--rate: %w", err)
 	}
 	return sheetreport.Print(e.Stdout, e.Stderr, s.File, sheetreport.Options{
-		JSON: s.JSON, Snap: s.Snap, Rate: s.Rate, Merge: s.More, Retime: s.Retime,
+		JSON: s.JSON, Snap: s.Snap, Rate: s.Rate, Merge: s.More, Retime: s.Retime, Pose: s.Pose,
 		Import: sheetfile.Options{NestedTags: s.NestedTags, Animations: s.Animations, Multipack: s.Multipack, Pivots: s.Pivots},
 	})
 }

@@ -103,13 +103,15 @@ func (r *report) writeJSON(w io.Writer) error {
 				Ticks: json.Number(decimal(r.played.Frames[i].Duration, r.tick)),
 			}
 		}),
-		Tags: each(d.Tags, func(_ int, t anim.Tag) jsonTag {
-			return jsonTag{t.Name, t.From, t.To, t.Direction.String(), t.Repeat, t.Next, t.Data}
-		}),
+		Tags:      each(d.Tags, newJSONTag),
 		Slices:    each(d.Slices, func(_ int, s anim.Slice) jsonSlice { return jsonSlice{s.Name, each(s.Keys, newJSONKey), s.Data} }),
 		Timelines: append([]timeline{}, r.timelines...),
 		Warnings:  append([]string{}, r.warnings...),
 	})
+}
+
+func newJSONTag(_ int, t anim.Tag) jsonTag {
+	return jsonTag{t.Name, t.From, t.To, t.Direction.String(), t.Repeat, t.Next, t.Data}
 }
 
 func newJSONKey(_ int, k anim.SliceKey) jsonKey {

@@ -25,6 +25,8 @@ type Options struct {
 	Merge []string
 	// Retime holds settings such as "jab=3,2,5".
 	Retime []string
+	// Pose is a CLIP:TICK at which to pose a model.
+	Pose string
 }
 
 // report is a sheet as written and as played, which differ when it is snapped or retimed.
@@ -43,10 +45,29 @@ type report struct {
 // stderr. On an error it has written nothing to stdout.
 func Print(stdout, stderr io.Writer, path string, o Options) error {
 	o.Rate = cmp.Or(o.Rate, 60)
+	if isModel(path) {
+		r, err := newModelReport(path, o)
+		if err != nil {
+			return err
+		}
+		return write(stdout, stderr, r, r.Warnings, o)
+	}
 	r, err := newReport(path, o)
 	if err != nil {
 		return err
 	}
+	if o.Pose != "" {
+		return fmt.Errorf("%s: --pose is for glTF models, and this is a sprite sheet; leave it out", r.path)
+	}
+	return write(stdout, stderr, r, r.warnings, o)
+}
+
+type writable interface {
+	writeJSON(io.Writer) error
+	writeText(io.Writer)
+}
+
+func write(stdout, stderr io.Writer, r writable, warnings []string, o Options) (err error) {
 	out := bufio.NewWriter(stdout)
 	if o.JSON {
 		err = r.writeJSON(out)
@@ -56,7 +77,7 @@ func Print(stdout, stderr io.Writer, path string, o Options) error {
 	if err := cmp.Or(err, out.Flush()); err != nil {
 		return err
 	}
-	for _, warning := range r.warnings {
+	for _, warning := range warnings {
 		fmt.Fprintln(stderr, "warning:", warning)
 	}
 	return nil
