@@ -176,18 +176,18 @@ func (f fighter) can(w *sim.World, m *move, foe fighter) bool {
 
 // stand jumps, crouches or walks, as the stick says.
 func (f fighter) stand(w *sim.World, victorious bool) {
-	lean, clip := fixed.Num(f.pad.Lean()), "idle"
+	lean, clip := fixed.Int(f.pad.Lean()), "idle"
 	switch {
 	case victorious:
 		clip = "win"
 	case f.pad.Held(Up):
 		f.begin(w, jumping, "jump")
-		f.velocity = fixed.Vec{X: f.ahead(lean * 5 * cm), Y: 17 * cm}
+		f.velocity = fixed.Vec{X: f.ahead(lean.Mul(5 * cm)), Y: 17 * cm}
 		return
 	case f.pad.Held(Down):
 		clip = "crouch"
 	case lean != 0:
-		f.velocity.X, clip = f.ahead(lean*f.WalkSpeed), [...]string{"retreat", "", "walk"}[lean+1]
+		f.velocity.X, clip = f.ahead(lean.Mul(f.WalkSpeed)), [...]string{"retreat", "", "walk"}[f.pad.Lean()+1]
 	}
 	if anim.ClipOf(w, f.entity) != f.model.MustClip(clip) {
 		f.begin(w, free, clip)
