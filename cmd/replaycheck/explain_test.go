@@ -4,12 +4,9 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -18,7 +15,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/cmd/replaycheck/internal/desync"
-	"github.com/sameframe/sameframe/cmd/replaycheck/internal/gobuild"
 	"github.com/sameframe/sameframe/cmd/replaycheck/testdata/sparring"
 	"github.com/sameframe/sameframe/internal/format/replayfile"
 	"github.com/sameframe/sameframe/internal/format/snapfile"
@@ -193,33 +189,18 @@ func TestExplainWithAFolderThatIsNotWhole(t *testing.T) {
 	assert.Contains(t, u.run(2, "explain", u.saveDesync(fair, cheat)).stdout, `it is a match of "sparring", not of "duel"`)
 }
 
-// firstRelease is the commit of the first release, whose worker knows only the first ops.
-const firstRelease = "64b8b26"
-
 // The shipped game uses the first release, and two real peers of it save the desync.
 func TestExplainAgainstTheShippedRevision(t *testing.T) {
 	t.Parallel()
-	need(t, "git", "tar")
-	archive, err := exec.Command("git", "-C", root, "archive", firstRelease).Output()
-	if err != nil {
-		t.Skip("this checkout lacks the first release's commit")
-	}
-	u, released := newUser(t), t.TempDir()
-	unpack := u.command("tar", "-x", "-C", released)
-	unpack.Stdin = bytes.NewReader(archive)
-	require.NoError(t, unpack.Run())
-	use := func(module, sameframe string) {
-		_, required, _ := strings.Cut(u.read(sameframe+"/go.mod"), "\n")
-		u.write(u.path("go.mod"), fmt.Sprintf("module %s\n%s\nrequire %s v0.0.0\nreplace %[3]s => %q\n", module, required, gobuild.Module, sameframe))
-		u.write(u.path("go.sum"), u.read(sameframe+"/go.sum"))
-	}
-	use("example.com/old", released)
+	released, _ := theRelease(t)
+	u := newUser(t)
+	u.useModule("example.com/old", released)
 	u.write(u.path("rules/game.go"), u.read(inRepository("cmd/replaycheck/testdata/sparring/sparring.go")))
 	u.exec(0, "sh", "-c", "git init -q && git add . && git commit -qm Ship && git tag v1")
 	folder := u.playUntilDesync("--game=./rules", "CHEAT=damage")
 
 	// Since then the module, folder, table, field and system have new names, and there is a workspace.
-	use("example.com/new", root)
+	u.useModule("example.com/new", root)
 	u.exec(0, "git", "mv", "rules", "game")
 	u.write(u.path("game/game.go"), strings.NewReplacer("Damage", "Harm", `"fighter"`, `"hero"`, `"hit"`, `"strike"`).Replace(u.read(u.path("game/game.go"))))
 	u.write(u.path("go.work"), "go 1.26.0\nuse .\nuse ./tools\n")
