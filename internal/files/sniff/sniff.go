@@ -113,7 +113,7 @@ func textFormat(head []byte) string {
 	for _, format := range []struct{ pattern, name string }{
 		{`^version https://git-lfs`, "a Git LFS pointer (git lfs pull fetches the file itself)"},
 		{`(?s)^<.*<SubTexture\b`, "a Sparrow or Starling XML atlas"},
-		{`(?s)^<.*<TextureAtlas\b`, "an XML texture atlas"},
+		{`(?s)^(<.*)?<TextureAtlas\b`, "an XML texture atlas"},
 		{`(?s)^(<.*)?<plist\b|^bplist`, "a Cocos2d or SpriteKit property list"},
 		{`(?s)^(<.*)?<spriter_data\b`, "a Spriter project"},
 		{`(?s)^(<.*)?<(tileset|map) `, "a Tiled map or tileset"},
@@ -130,7 +130,7 @@ func textFormat(head []byte) string {
 		{`(?m)^LUT_3D_SIZE`, "a .cube LUT"},
 		{`^GIMP Palette`, "a GIMP palette"},
 		{`^JASC-PAL`, "a JASC palette"},
-		{`^3DMESH|^(#.*\n\s*)*0( +\d+){4,} +1023\n`, "a .3dl LUT"},
+		{`^3DMESH|^(#.*\n\s*)*0( +\d+){2,} +1023\s`, "a .3dl LUT"},
 		{`^CSPLUTV100`, "a cineSpace LUT"},
 		{`^SPILUT`, "an .spi3d LUT"},
 	} {
