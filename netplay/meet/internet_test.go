@@ -57,6 +57,8 @@ type internet struct {
 	udp, relay traffic
 	// overheard is everything that the server was sent.
 	overheard [][]byte
+	// frozen is a server that takes connections and answers nothing.
+	frozen bool
 	// dialTime is how long a connection takes to open.
 	dialTime time.Duration
 }
@@ -241,7 +243,7 @@ func (p *pipe) post(to chan parcel, f []byte) {
 			p.site.relay.add(tcpHeaders + len(f))
 		}
 		// The server's own end always learns of a close, so that its goroutine ends.
-		if p.ip == p.site.ip || f == nil && to == p.up {
+		if p.ip == p.site.ip && !p.site.frozen || f == nil && to == p.up {
 			select {
 			case to <- parcel{bytes.Clone(f), time.Now().Add(oneWay / 2)}:
 			default:

@@ -141,6 +141,21 @@ func TestAShortOutageOrAHitchKeepsThePath(t *testing.T) {
 	})
 }
 
+func TestPlayGoesOnAsSoonAsAnOutageEnds(t *testing.T) {
+	overBothKinds(t, cone, cone, func(t *testing.T, tb *table, hostAt, guestAt *site) {
+		_, guest := tb.duel(hostAt, guestAt, 600)
+		tb.run(3 * time.Second)
+
+		tb.stopServer()
+		tb.with(func() { tb.loss = 1 })
+		tb.run(90 * tick)
+		tb.with(func() { tb.loss = 0 })
+		tb.finish()
+
+		assert.InDelta(t, 100, guest.longestFreeze, 20)
+	})
+}
+
 func TestFailedSearchesGrowRare(t *testing.T) {
 	inVirtualTime(t, "", func(t *testing.T, tb *table) {
 		guestAt := tb.site(symmetric)
@@ -197,6 +212,7 @@ func TestEveryPathCarriesASnapshotWithoutDelay(t *testing.T) {
 		overBothKinds(t, kind, kind, func(t *testing.T, tb *table, hostAt, guestAt *site) {
 			host, guest := tb.duel(hostAt, guestAt, 0)
 			tb.run(3 * time.Second)
+			tb.with(func() { tb.loss = 0.05 })
 			datagram, arrived := make([]byte, netplay.MaxDatagram), 0
 
 			const ticks, burst, flight = 120, 16, 4
@@ -214,7 +230,7 @@ func TestEveryPathCarriesASnapshotWithoutDelay(t *testing.T) {
 				}
 			}
 
-			assert.GreaterOrEqual(t, arrived, ticks*burst)
+			assert.Greater(t, arrived, ticks*burst*92/100, "all but the 5% that are lost")
 		})
 	}
 }

@@ -23,9 +23,10 @@ func TestASessionEndsWithItsRoomsErrorWithinTwoSeconds(t *testing.T) {
 		prepare func(tb *table, host *player)
 		want    error
 	}{
-		"closed room":  {func(_ *table, host *player) { host.leave() }, ErrNoRoom},
-		"crashed host": {func(_ *table, host *player) { host.room.stop() }, ErrNoRoom},
-		"dead server":  {func(tb *table, _ *player) { tb.stopServer() }, ErrUnreachable},
+		"closed room":   {func(_ *table, host *player) { host.leave() }, ErrNoRoom},
+		"crashed host":  {func(_ *table, host *player) { host.room.stop() }, ErrNoRoom},
+		"frozen server": {func(tb *table, _ *player) { tb.with(func() { tb.frozen = true }) }, ErrUnreachable},
+		"dead server":   {func(tb *table, _ *player) { tb.stopServer() }, ErrUnreachable},
 		"full room": {func(tb *table, _ *player) {
 			tb.join(tb.site(cone), Options{RelayOnly: true}, netplay.Options{})
 			tb.run(time.Second)
@@ -40,7 +41,7 @@ func TestASessionEndsWithItsRoomsErrorWithinTwoSeconds(t *testing.T) {
 			tt.prepare(tb, host)
 
 			guest := tb.join(tb.site(cone), Options{}, netplay.Options{Timeout: -1})
-			tb.run(1500 * time.Millisecond)
+			tb.run(1900 * time.Millisecond)
 
 			require.ErrorIs(t, guest.err, tt.want)
 			assert.NotContains(t, guest.err.Error(), "UDP")
@@ -168,7 +169,7 @@ func TestASenderStaysWithinTheServersRate(t *testing.T) {
 		var connections int
 		tb.with(func() { connections = len(tb.pipes) })
 
-		for range 60 {
+		for range 120 {
 			for range 100 {
 				guest.room.Send(guest.room.Host(), make([]byte, netplay.MaxDatagram))
 			}
@@ -176,8 +177,23 @@ func TestASenderStaysWithinTheServersRate(t *testing.T) {
 		}
 
 		tb.finish()
+		assert.Less(t, guest.longestFreeze, 10, "inputs get through among the large packets")
 		tb.with(func() { assert.Len(t, tb.pipes, connections, "nobody had to connect again") })
 	})
+}
+
+func TestSnapshotsLeaveRoomForInputs(t *testing.T) {
+	guest, sent := offline(false)
+	for range 2000 {
+		guest.Send(guest.Host(), make([]byte, netplay.MaxDatagram))
+	}
+	sent.frames = nil
+
+	for range 100 {
+		guest.Send(guest.Host(), make([]byte, 43))
+	}
+
+	assert.Len(t, sent.frames, 100)
 }
 
 func TestOptionsAreChecked(t *testing.T) {

@@ -1,6 +1,7 @@
 package meet
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -65,7 +66,12 @@ func (u *uplink) send(now time.Duration, f []byte) {
 // relay drops what would take this peer past the server's limit.
 func (u *uplink) relay(now time.Duration, kind, slot byte, payload []byte) {
 	u.scratch = append(append(u.scratch[:0], kind, slot), payload...)
-	if len(u.scratch) <= frame.Max && u.allowance.Spend(time.Now(), frame.Cost(u.scratch)) {
+	// Snapshots must leave room for the inputs and signals among them.
+	reserve := 0
+	if kind != relaySignal && len(u.scratch) > frame.LeastCost {
+		reserve = u.allowance.PerSecond / 4
+	}
+	if len(u.scratch) <= frame.Max && u.allowance.SpendAbove(time.Now(), frame.Cost(u.scratch), reserve) {
 		u.send(now, u.scratch)
 	}
 }
@@ -199,7 +205,7 @@ func (r *Room) greet(ctx context.Context, u *uplink) (terms frame.Terms, err err
 	u.socket.send(hello.Bytes())
 	defer afterAwake(r.options.ConnectTimeout, u.hangUp)()
 	answer, err := u.socket.read()
-	// The host's packets can overtake a returning guest's welcome.
+	// The host's packets, or its goodbye, can overtake a guest's welcome.
 	for err == nil && len(answer) > 0 && answer[0] >= frame.Relayed {
 		answer, err = u.socket.read()
 	}
@@ -207,6 +213,9 @@ func (r *Room) greet(ctx context.Context, u *uplink) (terms frame.Terms, err err
 		return terms, errSilent
 	} else if err != nil {
 		return terms, err
+	}
+	if bytes.Equal(answer, []byte{frame.Bye}) {
+		return terms, frame.NoRoom
 	}
 	u.patience = max(leastPatience, 4*(r.Now()-began))
 	return frame.ParseWelcome(answer)

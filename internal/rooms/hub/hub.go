@@ -75,6 +75,13 @@ type address struct {
 	allowance frame.Allowance
 }
 
+// AddressOf is what the limits count as one address.
+func AddressOf(ip netip.Addr) netip.Prefix {
+	ip = ip.Unmap()
+	prefix, _ := ip.Prefix(min(ip.BitLen(), 64))
+	return prefix
+}
+
 // Counts returns how many rooms and connections there are.
 func (h *Hub) Counts() (rooms, connections int) {
 	h.mutex.Lock()
@@ -84,8 +91,7 @@ func (h *Hub) Counts() (rooms, connections int) {
 
 // Connect admits a new connection, or returns a [frame.Refusal]. Call the client's Gone when it ends.
 func (h *Hub) Connect(from netip.Addr, socket Socket) (*Client, error) {
-	from = from.Unmap()
-	prefix, _ := from.Prefix(min(from.BitLen(), 64))
+	prefix := AddressOf(from)
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if h.addresses == nil {

@@ -21,22 +21,14 @@ const (
 
 var errSlowReader = errors.New("the client does not read")
 
-type listener struct{ *net.TCPListener }
-
-func (l listener) Accept() (net.Conn, error) {
-	tcp, err := l.AcceptTCP()
-	if err != nil {
-		return nil, err
-	}
-	return &conn{Conn: tcp, tcp: tcp}, nil
-}
-
 // conn is a TCP connection, below TLS, whose writes never block once it carries a
 // WebSocket. The goroutine that reads a frame can then write it to its receiver,
 // which spares a second goroutine for each client and a wake-up for each packet.
 type conn struct {
 	net.Conn
 	tcp *net.TCPConn
+	// drop closes it at once, and frees its place at the listener.
+	drop func() error
 	// allowance bounds what the hub never sees, such as WebSocket pings and empty fragments.
 	allowance frame.Allowance
 
@@ -77,7 +69,7 @@ func (c *conn) Write(p []byte) (int, error) {
 	case c.closing:
 		return 0, net.ErrClosed
 	case len(c.backlog) > maxBacklog:
-		return 0, errors.Join(errSlowReader, c.Conn.Close())
+		return 0, errors.Join(errSlowReader, c.drop())
 	case len(c.backlog) == 0:
 		if rest = p[c.writeNow(p):]; len(rest) > 0 {
 			go c.drain()
@@ -98,12 +90,13 @@ func (c *conn) drain() {
 		c.backlog = c.backlog[len(batch):]
 		if err != nil {
 			c.closing = true
+			_ = c.drop()
 			break
 		}
 	}
 	c.backlog = nil
 	if c.closing {
-		_ = c.Conn.Close()
+		_ = c.tcp.CloseWrite()
 	}
 }
 
@@ -113,13 +106,21 @@ func (c *conn) congested() bool {
 	return len(c.backlog) > congestedAt
 }
 
-// Close gives a backlog a moment to leave, without waiting for it.
+// Close does not wait. A WebSocket lingers, as closing it with frames unread would
+// reset it, and the client could lose a goodbye or a refusal.
 func (c *conn) Close() error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.closing = true
-	if len(c.backlog) > 0 {
-		return c.SetWriteDeadline(time.Now().Add(lingerFor))
+	switch {
+	case c.writeNow == nil:
+		return c.drop()
+	case c.closing:
+		return nil
 	}
-	return c.Conn.Close()
+	c.closing = true
+	time.AfterFunc(lingerFor, func() { _ = c.drop() })
+	if len(c.backlog) == 0 {
+		return c.tcp.CloseWrite()
+	}
+	return nil
 }

@@ -77,7 +77,7 @@ func Listen(c Config) (*Server, error) {
 	return s, nil
 }
 
-func (c Config) check() error {
+func (c *Config) check() error {
 	if c.Web != "" {
 		if info, err := os.Stat(c.Web); err != nil || !info.IsDir() {
 			return fmt.Errorf("--web %q is not a folder; name the one that holds index.html", c.Web)
@@ -104,34 +104,6 @@ func (s *Server) readOrigins() error {
 		}
 		s.origins = append(s.origins, pattern)
 	}
-	return nil
-}
-
-// loadCertificate reads the files again for each handshake after they change, so a renewal needs no restart.
-func (s *Server) loadCertificate() error {
-	c := s.config
-	if c.Cert == "" && c.Key == "" {
-		return nil
-	} else if c.Cert == "" || c.Key == "" {
-		return errors.New("give both --cert and --key, or neither")
-	}
-	current, err := tls.LoadX509KeyPair(c.Cert, c.Key)
-	if err != nil {
-		return fmt.Errorf("cannot use --cert %q with --key %q: %w", c.Cert, c.Key, err)
-	}
-	var mutex sync.Mutex
-	var written time.Time
-	s.tls = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if info, err := os.Stat(c.Cert); err == nil && !info.ModTime().Equal(written) {
-			// A renewal that has written only one of the two files leaves the old pair in use.
-			if renewed, err := tls.LoadX509KeyPair(c.Cert, c.Key); err == nil {
-				current, written = renewed, info.ModTime()
-			}
-		}
-		return new(current), nil
-	}}
 	return nil
 }
 
@@ -187,7 +159,7 @@ func (s *Server) Serve(ctx context.Context) error {
 			return context.WithValue(ctx, connKey{}, c)
 		},
 	}
-	var accepting net.Listener = listener{s.tcp}
+	var accepting net.Listener = &listener{TCPListener: s.tcp, config: &s.config, open: map[netip.Prefix]int{}}
 	if s.tls != nil {
 		accepting = tls.NewListener(accepting, s.tls)
 	}

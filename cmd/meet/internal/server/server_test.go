@@ -119,6 +119,29 @@ func TestAConnectionThatSaysNothingIsDropped(t *testing.T) {
 	s.awaitCounts(t, 0, 0)
 }
 
+func TestAnAddressCannotHoardPlainConnections(t *testing.T) {
+	c := config()
+	c.Limits.AddressConnections = 1
+	s := start(t, c)
+	answers := func() bool {
+		tcp, err := net.Dial("tcp", s.tcp.Addr().String())
+		require.NoError(t, err)
+		t.Cleanup(func() { _ = tcp.Close() })
+		_, _ = io.WriteString(tcp, "GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n")
+		_, err = tcp.Read(make([]byte, 1))
+		return err == nil
+	}
+	seated := s.dial(t, nil)
+
+	for range 1 + spareConnections {
+		require.True(t, answers())
+	}
+	assert.False(t, answers())
+
+	require.NoError(t, seated.ws.CloseNow())
+	assert.Eventually(t, answers, patience, 100*time.Millisecond)
+}
+
 func TestOrigins(t *testing.T) {
 	c := config()
 	c.Origins = []string{"*.Pages.example", "https://game.example/"}

@@ -90,9 +90,6 @@ func (s *Server) serveSocket(socket *socket, from netip.Addr, allowed bool) {
 	if refusal, ok := errors.AsType[frame.Refusal](err); ok {
 		s.logRefusal(from, refusal)
 		socket.Send(refusal.Bytes())
-		// Closing with frames unread would reset the connection, and the refusal could be lost.
-		_ = socket.conn.SetReadDeadline(time.Now().Add(lingerFor))
-		_, _ = io.CopyN(io.Discard, socket.conn, maxBacklog)
 	}
 }
 
@@ -139,12 +136,16 @@ func (s *Server) clientAddress(r *http.Request) netip.Addr {
 	from := parseAddress(r.RemoteAddr)
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		earlier := parseAddress(strings.TrimSpace(hop))
-		if !earlier.IsValid() || !slices.ContainsFunc(s.config.Proxies, func(p netip.Prefix) bool { return p.Contains(from) }) {
+		if !earlier.IsValid() || !s.config.trusts(from) {
 			break
 		}
 		from = earlier
 	}
 	return from
+}
+
+func (c *Config) trusts(proxy netip.Addr) bool {
+	return slices.ContainsFunc(c.Proxies, func(p netip.Prefix) bool { return p.Contains(proxy) })
 }
 
 // parseAddress reads an IP address with or without a port.
