@@ -3,8 +3,7 @@ package asset
 import "image"
 
 // Geometry is a shape made of triangles. Each list that is not empty has one
-// entry for each of Positions. One made in code must not change its lengths or
-// its Indices once it has been drawn.
+// entry for each of Positions.
 type Geometry struct {
 	Positions [][3]float32
 	// Normals point outward. With none, each triangle is flat.

@@ -83,11 +83,14 @@ type viewUniforms struct {
 }
 
 type surfaceUniforms struct {
-	tint                                      [4]float32
-	emissive, glow                            [3]float32
-	textures, wrap                            [2]float32
-	nearest, cutoff, blended, additive, unlit [1]float32
+	tint                                                [4]float32
+	emissive, glow                                      [3]float32
+	textures, wrap                                      [2]float32
+	nearest, cutoff, transparent, fade, additive, unlit [1]float32
 }
+
+// blended is whether the surface lets through what is behind it, and so writes no depth.
+func (u *surfaceUniforms) blended() bool { return u.transparent[0] == 1 || u.fade[0] < 1 }
 
 // bind makes a program's variables slices of u, so that setting them allocates nothing.
 func (u *meshUniforms) bind(uniforms map[string]any) {
@@ -96,7 +99,8 @@ func (u *meshUniforms) bind(uniforms map[string]any) {
 		"Perspective": u.perspective[:], "Fine": u.fine[:], "Depth": u.depth[:],
 		"Ambient": u.ambient[:], "LampCount": u.lampCount[:], "Lamps": u.lamps[:], "Fog": u.fog[:], "FogColor": u.fogColor[:],
 		"Tint": u.tint[:], "Emissive": u.emissive[:], "Glow": u.glow[:], "Textures": u.textures[:], "Wrap": u.wrap[:],
-		"Nearest": u.nearest[:], "Cutoff": u.cutoff[:], "Blended": u.blended[:], "Additive": u.additive[:], "Unlit": u.unlit[:],
+		"Nearest": u.nearest[:], "Cutoff": u.cutoff[:],
+		"Transparent": u.transparent[:], "Fade": u.fade[:], "Additive": u.additive[:], "Unlit": u.unlit[:],
 	} {
 		uniforms["Mesh"+name] = values
 	}

@@ -29,6 +29,8 @@ type posing struct {
 	nodes   []mesh.Matrix
 	hidden  []bool
 	weights []float32
+	// skeletons counts those that were posed.
+	skeletons uint64
 	// costumes has, for each node that is shown, the node of the same name in the rules' model, or -1.
 	costumes map[costume][]int
 }
@@ -176,8 +178,9 @@ func (s *Space) parts(handle *asset.Handle[*asset.Model], m *asset.Model, moment
 		if part.Skeleton != nil {
 			if part.Skeleton != posed {
 				posed, s.joints = part.Skeleton, p.appendJoints(s.joints[:0], part.Skeleton)
+				p.skeletons++
 			}
-			in.Joints, in.Skinned = s.joints, true
+			in.Joints, in.Skinned, in.PoseID = s.joints, true, p.skeletons
 		}
 		if len(part.Geometry.Morphs) > 0 {
 			in.Morphs = p.morphWeights(m, part.Node, moment)

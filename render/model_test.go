@@ -141,6 +141,14 @@ func TestEntityIsPosedByNodeName(t *testing.T) {
 	wears("fighter.gltf", "........")
 }
 
+func TestEachDrawOfASkinHasItsOwnPose(t *testing.T) {
+	sleeve := shownBlocks(t, "sleeve.gltf")
+	assertViews(t, "#.###.", func(s *render.Space) {
+		s.Model(sleeve, render.Pose{}, render.ModelStyle{})
+		s.Model(sleeve, render.Pose{Clip: "reach", Seconds: 1, Transform: render.Transform{At: at3(2, 0, 0)}}, render.ModelStyle{})
+	})
+}
+
 func TestEntityMorphsThroughAFade(t *testing.T) {
 	rules, shown := model.MustLoad(blockFiles(), "balloon.gltf", model.Options{}), shownBlocks(t, "balloon.gltf")
 	w, e := modelWorld(rules)

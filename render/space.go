@@ -45,15 +45,13 @@ type Space struct {
 
 	programs map[meshProgramKey]*program
 	textures map[textureKey]*ebiten.Image
-	// jointsNeeded has an entry for each geometry that was checked: -1 if it cannot be drawn.
-	jointsNeeded map[*asset.Geometry]int
-	canvases     []canvas
+	canvases []canvas
 }
 
 func newSpace(r *Renderer) *Space {
 	return &Space{
 		r: r, programs: map[meshProgramKey]*program{}, textures: map[textureKey]*ebiten.Image{},
-		jointsNeeded: map[*asset.Geometry]int{}, posing: posing{costumes: map[costume][]int{}},
+		posing: posing{costumes: map[costume][]int{}},
 	}
 }
 
@@ -92,28 +90,33 @@ type look struct {
 	knobs int
 }
 
-// Mesh draws one shape: made in code, or a part of a model, unposed.
+// Mesh draws one shape: made in code, or a part of a model, unposed. It keeps
+// nothing of geometry, which may change from one call to the next.
 func (s *Space) Mesh(geometry *asset.Geometry, surface asset.Surface, transform Transform, style ModelStyle) {
 	m := transform.matrix()
 	s.mesh(geometry, &surface, &m, &style)
 }
 
 func (s *Space) mesh(geometry *asset.Geometry, surface *asset.Surface, m *mesh.Matrix, style *ModelStyle) {
+	s.mustBeOpen()
+	if geometry == nil {
+		return
+	}
+	if err := mesh.Check(geometry); err != nil {
+		s.r.warn("a geometry is not drawn: %v", err)
+		return
+	}
 	s.joints = append(s.joints[:0], *m)
 	s.part(&mesh.Instance{Geometry: geometry, Joints: s.joints}, surface, style)
 }
 
-// part adds an instance that has its geometry and pose.
+// part adds an instance that has its pose, and a geometry that was checked here or by the loader.
 func (s *Space) part(in *mesh.Instance, surface *asset.Surface, style *ModelStyle) {
-	s.mustBeOpen()
-	if in.Geometry == nil || !s.drawable(in) {
-		return
-	}
 	l, visible := s.surfaceLook(surface, style)
 	if !visible {
 		return
 	}
-	in.Look, in.Blended, in.DoubleSided = s.addLook(&l, style.Material), l.blended[0] == 1, surface.DoubleSided
+	in.Look, in.Blended, in.DoubleSided = s.addLook(&l, style.Material), l.blended(), surface.DoubleSided
 	if mover := s.r.mover(style.Material, s.size); mover != nil {
 		in.Mover = mover
 	}
@@ -126,29 +129,6 @@ func (s *Space) mustBeOpen() {
 	}
 }
 
-// maxCheckedGeometries keeps a game that makes a geometry on each frame from holding them all.
-const maxCheckedGeometries = 1 << 12
-
-func (s *Space) drawable(in *mesh.Instance) bool {
-	needed, checked := s.jointsNeeded[in.Geometry]
-	if !checked {
-		var err error
-		if needed, err = mesh.Check(in.Geometry); err != nil {
-			s.r.warn("a geometry is not drawn: %v", err)
-			needed = -1
-		}
-		if len(s.jointsNeeded) == maxCheckedGeometries {
-			clear(s.jointsNeeded)
-		}
-		s.jointsNeeded[in.Geometry] = needed
-	}
-	if in.Skinned && needed > len(in.Joints) {
-		s.r.warn("a geometry is not drawn: it needs %d joints, and its skeleton has %d", needed, len(in.Joints))
-		return false
-	}
-	return needed >= 0
-}
-
 // surfaceLook is not visible if the surface has faded away, or a texture is still loading.
 func (s *Space) surfaceLook(surface *asset.Surface, style *ModelStyle) (l look, visible bool) {
 	fade, tint := style.Color.A(), orWhite(surface.Tint)
@@ -158,12 +138,12 @@ func (s *Space) surfaceLook(surface *asset.Surface, style *ModelStyle) (l look, 
 	l.surfaceUniforms = surfaceUniforms{
 		tint: [4]float32{
 			float32(tint.R) * style.Color.R() / fade, float32(tint.G) * style.Color.G() / fade,
-			float32(tint.B) * style.Color.B() / fade, float32(tint.A) * fade,
+			float32(tint.B) * style.Color.B() / fade, float32(tint.A),
 		},
 		emissive: channels(surface.Emissive), glow: channels(style.Glow),
 		wrap:    [2]float32{float32(surface.Wrap[0]), float32(surface.Wrap[1])},
-		nearest: flag(surface.Nearest), blended: flag(surface.Transparent || style.Transparent || fade < 1),
-		cutoff: [1]float32{float32(cmp.Or(style.AlphaCutoff, surface.AlphaCutoff)) * min(fade, 1)},
+		nearest: flag(surface.Nearest), transparent: flag(surface.Transparent || style.Transparent), fade: [1]float32{min(fade, 1)},
+		cutoff: [1]float32{float32(cmp.Or(style.AlphaCutoff, surface.AlphaCutoff))},
 	}
 	l.texture, l.textures[0] = s.texture(surface.Texture, style.Recolor)
 	l.emissiveTexture, l.textures[1] = s.texture(surface.EmissiveTexture, Recolor{})
@@ -184,7 +164,7 @@ func (s *Space) addLook(l *look, material *Material) int {
 	if l.color = s.program(meshProgramKey{effect, meshColor}, name); l.color == nil {
 		effect, l.color = nil, s.program(meshProgramKey{stage: meshColor}, "")
 	}
-	if l.cutoff[0] > 0 && l.blended[0] == 0 {
+	if l.cutoff[0] > 0 && !l.blended() {
 		l.cutOut = s.program(meshProgramKey{effect, cutOutDepth}, name)
 	}
 	first := len(s.knobs)
@@ -243,7 +223,7 @@ func (s *Space) unlit(texture *ebiten.Image, additive, smooth bool) int {
 	s.mustBeOpen()
 	l := look{texture: texture, surfaceUniforms: surfaceUniforms{
 		tint: [4]float32{1, 1, 1, 1}, wrap: [2]float32{float32(asset.WrapClamp), float32(asset.WrapClamp)},
-		nearest: flag(!smooth), blended: flag(true), additive: flag(additive), unlit: flag(true),
+		nearest: flag(!smooth), transparent: flag(true), fade: [1]float32{1}, additive: flag(additive), unlit: flag(true),
 	}}
 	if texture != nil {
 		l.textures[0] = premultipliedTexture

@@ -251,12 +251,16 @@ func TestAlphaIsIgnoredCutOutOrBlended(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			tt.surface.Texture, tt.surface.Nearest = fading(), true
-			row := rowOf(4, nil, func(s *render.Space) {
-				put(s, wall(0, 4, 1), tt.surface)
-				put(s, wall(0, 4, 0), asset.Surface{Tint: asset.Color{B: 1, A: 1}})
-			})
-			for x, red := range tt.red {
-				assertColor(t, shade(red, 0, 1-red, 1), row, x)
+			for _, fade := range []float64{1, 0.5} {
+				var style render.ModelStyle
+				style.Color.ScaleAlpha(float32(fade))
+				row := rowOf(4, nil, func(s *render.Space) {
+					s.Mesh(wall(0, 4, 1), tt.surface, render.Transform{}, style)
+					put(s, wall(0, 4, 0), asset.Surface{Tint: asset.Color{B: 1, A: 1}})
+				})
+				for x, red := range tt.red {
+					assertColor(t, shade(red*fade, 0, 1-red*fade, 1), row, x)
+				}
 			}
 		})
 	}
@@ -404,7 +408,6 @@ func TestWhatCannotBeDrawnIsOneWarning(t *testing.T) {
 		{"it has 5 Indices", ".", nil, broken(func(g *asset.Geometry) { g.Indices = g.Indices[:5] })},
 		{"it has 0 Indices", ".", nil, broken(func(g *asset.Geometry) { g.Indices = nil })},
 		{"1 UVs for 4 Positions", ".", nil, broken(func(g *asset.Geometry) { g.UVs = g.UVs[:1] })},
-		{"0 Weights for 4 Joints", ".", nil, broken(func(g *asset.Geometry) { g.Joints = make([][4]uint16, 4) })},
 		{"its camera needs", ".", func(v *render.View) { v.Camera.At.X = math.NaN() }, good},
 		{"its camera needs", ".", func(v *render.View) { v.Camera.Height, v.Camera.FOV = 0, 180 }, good},
 		{"its camera needs", ".", func(v *render.View) { v.Camera.Near, v.Camera.Far = 5, 5 }, good},

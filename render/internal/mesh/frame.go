@@ -86,6 +86,7 @@ type Frame[V ~Vertex] struct {
 // Start empties the frame.
 func (f *Frame[V]) Start(lens Lens) {
 	f.Lens, f.nearest, f.farthest = lens, math.MaxFloat32, -math.MaxFloat32
+	f.shape.poseID = 0
 	f.drawn.reset()
 	f.blended.reset()
 }

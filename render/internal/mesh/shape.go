@@ -8,11 +8,13 @@ import (
 
 // Instance is a geometry in one pose and look.
 type Instance struct {
-	// Geometry must have passed [Check].
+	// Geometry must pass [Check], and if Skinned have joints and weights, all within Joints.
 	Geometry *asset.Geometry
 	// Joints has the world transform of each joint if Skinned, and else one for the whole shape.
 	Joints  []Matrix
 	Skinned bool
+	// PoseID, if not 0, is the same only for instances with the same Joints, which are then prepared once.
+	PoseID uint64
 	// Morphs are the weights of the geometry's morphs.
 	Morphs []float32
 	// Mover, if set, moves each vertex after morphing and before skinning.
@@ -37,6 +39,7 @@ type joint struct {
 type shape struct {
 	*asset.Geometry
 	skinned, mirrored bool
+	poseID            uint64
 	joints            []joint
 	// positions and normals are the geometry's own, or the morphed copies.
 	positions, normals               [][3]float32
@@ -52,7 +55,15 @@ type shape struct {
 }
 
 func (s *shape) start(in *Instance, lens *Lens) {
-	s.Geometry, s.skinned, s.joints = in.Geometry, in.Skinned, s.joints[:0]
+	s.Geometry, s.skinned = in.Geometry, in.Skinned
+	if in.PoseID == 0 || in.PoseID != s.poseID {
+		s.prepareJoints(in, lens)
+	}
+	s.morph(in)
+}
+
+func (s *shape) prepareJoints(in *Instance, lens *Lens) {
+	s.poseID, s.joints = in.PoseID, s.joints[:0]
 	mirroring := 0
 	for i := range in.Joints {
 		var j joint
@@ -68,7 +79,6 @@ func (s *shape) start(in *Instance, lens *Lens) {
 		s.joints = append(s.joints, j)
 	}
 	s.mirrored = mirroring > 0
-	s.morph(in)
 }
 
 func (s *shape) morph(in *Instance) {
