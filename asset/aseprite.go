@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/klauspost/compress/zlib"
+
 	"github.com/sameframe/sameframe/internal/files/ase"
 	"github.com/sameframe/sameframe/internal/files/sniff"
 	"github.com/sameframe/sameframe/internal/say"
@@ -26,7 +28,7 @@ func (j *job) drawSprite(data []byte) ([]*Handle[image.Image], error) {
 	if err != nil {
 		return nil, err
 	}
-	pictures, err := sprite.Draw(layout, j.loader.options.MaxPixels)
+	pictures, err := sprite.Draw(layout, j.loader.options.MaxPixels, zlib.NewReader)
 	if errors.Is(err, ase.ErrTooLarge) {
 		return nil, tooLarge{err}
 	} else if err != nil {
@@ -37,7 +39,7 @@ func (j *job) drawSprite(data []byte) ([]*Handle[image.Image], error) {
 	}
 	pages := make([]*Handle[image.Image], len(pictures))
 	for i, picture := range pictures {
-		pages[i] = Of[image.Image](ase.PagePath(j.path, i), picture)
+		pages[i] = Of(ase.PagePath(j.path, i), picture)
 	}
 	return pages, nil
 }

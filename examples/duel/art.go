@@ -33,8 +33,15 @@ func loadSheets(folder fs.FS) (fighter, fireball *anim.Sheet, err error) {
 }
 
 // loadSheet snaps durations to ticks, because 83 ms in Aseprite means 5 ticks here.
+// An artist's own file takes the place of its export.
 func loadSheet(folder fs.FS, name string) (*anim.Sheet, error) {
-	file, err := sheetfile.Load(folder, name+".json", sheetfile.Options{Name: name, Rate: Rate, Snap: true})
+	options := sheetfile.Options{Name: name, Rate: Rate, Snap: true}
+	file, err := sheetfile.Load(folder, name+".aseprite", options)
+	for _, extension := range []string{".ase", ".json"} {
+		if errors.Is(err, fs.ErrNotExist) {
+			file, err = sheetfile.Load(folder, name+extension, options)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,7 @@
 package ase
 
 import (
-	"encoding/binary"
-	"image"
+	"image/color"
 	"slices"
 )
 
@@ -12,9 +11,9 @@ type palette [256][4]byte
 // update applies a chunk, and reports whether it was whole.
 func (p *palette) update(chunk paletteChunk) bool {
 	r := reader{data: chunk.data}
-	set := func(index uint32, color [4]byte) {
+	set := func(index uint32, entry [4]byte) {
 		if index < uint32(len(p)) {
-			p[index] = color
+			p[index] = entry
 		}
 	}
 	if chunk.kind == chunkPalette {
@@ -61,45 +60,51 @@ func (p *painter) toRGBA(stored []byte, layer *Layer) []byte {
 		return p.row
 	}
 	for x, index := range stored {
-		color := p.palette[index]
+		entry := p.palette[index]
 		if index == p.clearIndex && !layer.isBackground {
-			color = [4]byte{}
+			entry = [4]byte{}
 		}
-		*(*[4]byte)(p.row[4*x:]) = color
+		*(*[4]byte)(p.row[4*x:]) = entry
 	}
 	return p.row
 }
 
-// scale returns a*b/255, rounded.
-func scale(a, b uint8) uint8 { return uint8((uint32(a)*uint32(b) + 127) / 255) }
-
-// blendRow paints RGBA pixels over dst from (x, y), rounding as Aseprite does.
-func blendRow(dst *image.NRGBA, x, y int, src []byte, opacity uint8) {
-	left, right := max(x, dst.Rect.Min.X), min(x+len(src)/4, dst.Rect.Max.X)
-	if left >= right || y < dst.Rect.Min.Y || y >= dst.Rect.Max.Y {
-		return
+// onePalette returns the colours of an indexed sprite in which none is ever
+// mixed with another or changed, and otherwise nil. Its pages can stay indexed,
+// as in its export, which takes a quarter of the memory and far less time.
+func (s *Sprite) onePalette() color.Palette {
+	if s.pixelBytes != 1 {
+		return nil
 	}
-	src = src[4*(left-x) : 4*(right-x)]
-	row := dst.Pix[dst.PixOffset(left, y):][:len(src)]
-	for i := 0; i+4 <= len(src); i += 4 {
-		over, under := src[i:i+4:i+4], row[i:i+4:i+4]
-		switch {
-		case over[3] == 0:
-		case over[3]&opacity == 255:
-			binary.LittleEndian.PutUint32(under, binary.LittleEndian.Uint32(over))
-		default:
-			blend(under, over, scale(over[3], opacity))
+	var entries palette
+	for _, chunk := range s.palettes {
+		if chunk.frame > 0 || !entries.update(chunk) {
+			return nil
 		}
 	}
-}
-
-func blend(under, over []byte, alpha uint8) {
-	if alpha == 0 {
-		return
+	hasBackground := false
+	for _, layer := range s.Layers {
+		if !layer.Visible || layer.isReference {
+			continue
+		}
+		if layer.Opacity != 255 || slices.ContainsFunc(layer.Cels, func(c *Cel) bool { return c.opacity != 255 }) {
+			return nil
+		}
+		hasBackground = hasBackground || layer.isBackground
 	}
-	total := int(alpha) + int(under[3]) - int(scale(under[3], alpha))
-	for c := range 3 {
-		under[c] = uint8(int(under[c]) + (int(over[c])-int(under[c]))*int(alpha)/total)
+	if !hasBackground {
+		entries[s.clearIndex] = [4]byte{}
 	}
-	under[3] = uint8(total)
+	colors, ended := make(color.Palette, len(entries)), false
+	for i, entry := range entries {
+		colors[i] = color.NRGBA{R: entry[0], G: entry[1], B: entry[2], A: entry[3]}
+		if i == int(s.clearIndex) {
+			continue
+		}
+		// Only the entries that were never set, after the last, may be other than opaque.
+		if ended = ended || entry[3] != 255; ended && entry != [4]byte{} {
+			return nil
+		}
+	}
+	return colors
 }

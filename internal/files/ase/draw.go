@@ -18,19 +18,19 @@ const layersPerPixel = 8
 type painter struct {
 	*Sprite
 	unpacker
-	palette     palette
-	tiles       map[*tileset][]byte
-	stored, row []byte // one row as in the file, and as RGBA
+	palette palette
+	tiles   map[*tileset][]byte
+	row     []byte // as RGBA
 	// spare is the pixels that tilesets and groups may yet hold, and work those that may yet be painted.
 	spare, work int64
 }
 
 // Draw paints the pages of the sprite's layout, which may hold maxPixels in all.
 // Its errors leave out the file's name.
-func (s *Sprite) Draw(layout Layout, maxPixels int) ([]*image.NRGBA, error) {
+func (s *Sprite) Draw(layout Layout, maxPixels int, newReader NewZlibReader) ([]image.Image, error) {
 	limit := min(int64(maxPixels), 1<<40)
 	p := painter{Sprite: s, tiles: map[*tileset][]byte{}, spare: limit / 2, work: limit * layersPerPixel}
-	p.cache = map[*content][]byte{}
+	p.unpacker = unpacker{newReader: newReader, cache: map[*content][]byte{}}
 	var pixels int64
 	for _, size := range layout.Pages {
 		pixels += area(size)
@@ -45,9 +45,9 @@ func (s *Sprite) Draw(layout Layout, maxPixels int) ([]*image.NRGBA, error) {
 			}
 		}
 	}
-	pages := make([]*image.NRGBA, len(layout.Pages))
+	pages, surfaces, colors := make([]image.Image, len(layout.Pages)), make([]surface, len(layout.Pages)), s.onePalette()
 	for i, size := range layout.Pages {
-		pages[i] = image.NewNRGBA(image.Rectangle{Max: size})
+		pages[i], surfaces[i] = newPage(size, colors, s.clearIndex)
 	}
 	palettes := s.palettes
 	for frame, place := range layout.Frames {
@@ -59,10 +59,7 @@ func (s *Sprite) Draw(layout Layout, maxPixels int) ([]*image.NRGBA, error) {
 		if place.Kept.Empty() {
 			continue
 		}
-		// A view of the page that has the canvas's coordinates.
-		page := pages[place.Page]
-		canvas := &image.NRGBA{Pix: page.Pix[page.PixOffset(place.At.X, place.At.Y):], Stride: page.Stride, Rect: place.Kept}
-		if err := p.paintLayers(canvas, s.frames[frame], 0); err != nil {
+		if err := p.paintLayers(surfaces[place.Page].view(place), s.frames[frame], 0); err != nil {
 			return nil, fmt.Errorf("frame %d: %w", frame+1, err)
 		}
 	}
@@ -109,7 +106,7 @@ type item struct {
 }
 
 // paintLayers paints cels that share their first depth groups.
-func (p *painter) paintLayers(dst *image.NRGBA, cels []*Cel, depth int) error {
+func (p *painter) paintLayers(dst *surface, cels []*Cel, depth int) error {
 	for _, item := range p.stack(cels, depth) {
 		if item.layer.IsGroup {
 			if err := p.paintGroup(dst, item, depth); err != nil {
@@ -148,7 +145,7 @@ func (s *Sprite) stack(cels []*Cel, depth int) []item {
 	return items
 }
 
-func (p *painter) paintGroup(dst *image.NRGBA, group item, depth int) error {
+func (p *painter) paintGroup(dst *surface, group item, depth int) error {
 	if group.layer.Opacity == 255 {
 		return p.paintLayers(dst, group.cels, depth+1)
 	}
@@ -161,20 +158,20 @@ func (p *painter) paintGroup(dst *image.NRGBA, group item, depth int) error {
 		return err
 	}
 	p.spare -= pixels
-	apart := image.NewNRGBA(bounds)
+	apart := &surface{pix: make([]byte, 4*pixels), stride: 4 * bounds.Dx(), pixelBytes: 4, rect: bounds}
 	if err := p.paintLayers(apart, group.cels, depth+1); err != nil {
 		return err
 	}
 	p.spare += pixels
 	for y := range bounds.Dy() {
-		blendRow(dst, bounds.Min.X, bounds.Min.Y+y, apart.Pix[y*apart.Stride:][:apart.Stride], group.layer.Opacity)
+		dst.blend(bounds.Min.X, bounds.Min.Y+y, apart.pix[y*apart.stride:][:apart.stride], group.layer.Opacity)
 	}
 	return nil
 }
 
-func (p *painter) paintCel(dst *image.NRGBA, cel *Cel) error {
+func (p *painter) paintCel(dst *surface, cel *Cel) error {
 	layer, c := &p.Layers[cel.layer], cel.content
-	if !p.bounds(cel).Overlaps(dst.Rect) {
+	if !p.bounds(cel).Overlaps(dst.rect) {
 		return nil
 	}
 	var tiles []byte
@@ -184,14 +181,20 @@ func (p *painter) paintCel(dst *image.NRGBA, cel *Cel) error {
 			return err
 		}
 	}
-	rowBytes := c.size.X * p.unitBytes(c)
-	p.stored = slices.Grow(p.stored[:0], rowBytes)[:rowBytes]
 	opacity := scale(cel.opacity, layer.Opacity)
-	return p.eachRow(c, p.stored, func(y int, stored []byte) {
+	return p.eachRow(c, c.size.X*p.unitBytes(c), func(y int, stored []byte) {
 		if c.tiles != nil {
 			p.paintTiles(dst, cel, y, stored, tiles, opacity)
 		} else {
-			blendRow(dst, cel.at.X, cel.at.Y+y, p.toRGBA(stored, layer), opacity)
+			p.paintRow(dst, cel.at.X, cel.at.Y+y, stored, layer, opacity)
 		}
 	})
+}
+
+func (p *painter) paintRow(dst *surface, x, y int, stored []byte, layer *Layer, opacity uint8) {
+	if dst.pixelBytes == 1 {
+		dst.cover(x, y, stored, p.clearIndex)
+	} else {
+		dst.blend(x, y, p.toRGBA(stored, layer), opacity)
+	}
 }

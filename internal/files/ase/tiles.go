@@ -15,12 +15,13 @@ func (p *painter) unpackTiles(set *tileset) ([]byte, error) {
 	if p.spare -= pixels; p.spare < 0 {
 		return nil, fmt.Errorf("tileset %.80q is %w; remove the tiles that are not used", set.name, ErrTooLarge)
 	}
-	p.tiles[set] = make([]byte, pixels*int64(p.pixelBytes))
-	return p.tiles[set], p.inflate(set.data, 1, p.tiles[set], nil)
+	tiles := make([]byte, pixels*int64(p.pixelBytes))
+	p.tiles[set] = tiles
+	return tiles, p.inflate(set.data, int64(len(tiles)), tiles, func([]byte) {})
 }
 
 // paintTiles paints one row of a tilemap.
-func (p *painter) paintTiles(dst *image.NRGBA, cel *Cel, row int, stored, tiles []byte, opacity uint8) {
+func (p *painter) paintTiles(dst *surface, cel *Cel, row int, stored, tiles []byte, opacity uint8) {
 	format, set, layer := cel.content.tiles, p.tilesetOf(cel), &p.Layers[cel.layer]
 	size, pixel := set.tile, p.pixelBytes
 	line := make([]byte, size.X*pixel)
@@ -28,7 +29,7 @@ func (p *painter) paintTiles(dst *image.NRGBA, cel *Cel, row int, stored, tiles 
 	for r := (reader{data: stored}); len(r.data) > 0 && tiles != nil; at.X += size.X {
 		entry := uint32(r.uint(uint32(format.bytes)))
 		id := entry & format.id >> bits.TrailingZeros32(format.id)
-		if id >= set.count || id == 0 && set.zeroIsNo || !dst.Rect.Overlaps(image.Rectangle{Min: at, Max: at.Add(size)}) {
+		if id >= set.count || id == 0 && set.zeroIsNo || !dst.rect.Overlaps(image.Rectangle{Min: at, Max: at.Add(size)}) {
 			continue
 		}
 		tile, shown := tiles[int(id)*size.Y*len(line):], size
@@ -47,7 +48,7 @@ func (p *painter) paintTiles(dst *image.NRGBA, cel *Cel, row int, stored, tiles 
 				from := format.source(entry, image.Pt(x, y), shown)
 				copy(line[x*pixel:][:pixel], tile[(from.Y*size.X+from.X)*pixel:])
 			}
-			blendRow(dst, at.X+left, at.Y+top+y, p.toRGBA(line[:shown.X*pixel], layer), opacity)
+			p.paintRow(dst, at.X+left, at.Y+top+y, line[:shown.X*pixel], layer, opacity)
 		}
 	}
 }

@@ -5,52 +5,65 @@ import (
 	"compress/zlib"
 	"errors"
 	"io"
+	"slices"
 )
 
 // maxCached bounds the bytes of linked cels that are kept, to spare inflating them again.
 const maxCached = 16 << 20
 
-// unpacker inflates cels a row at a time, so that a large one needs no more memory than a small one.
+// batchBytes is how much of a cel is inflated at once, so that a large one needs no more memory than a small one.
+const batchBytes = 32 << 10
+
+// NewZlibReader is [zlib.NewReader], or a faster one whose result also is a
+// [zlib.Resetter]. The caller gives it, so that rules, which read no pixels, do not link it.
+type NewZlibReader func(io.Reader) (io.ReadCloser, error)
+
+// unpacker holds what inflating reuses from cel to cel.
 type unpacker struct {
+	newReader   NewZlibReader
 	source      bytes.Reader
 	stream      io.ReadCloser
+	batch       []byte
 	cache       map[*content][]byte
 	cachedBytes int64
 }
 
-// eachRow passes on the content's rows from the top. The buffer has the length of one.
-func (u *unpacker) eachRow(c *content, buffer []byte, use func(y int, row []byte)) error {
-	whole, size := c.data, int64(len(buffer))*int64(c.size.Y)
-	if c.compressed {
-		whole = u.cache[c]
+// eachRow passes on the content's rows from the top.
+func (u *unpacker) eachRow(c *content, rowBytes int, use func(y int, row []byte)) error {
+	y, size := 0, int64(rowBytes)*int64(c.size.Y)
+	useRows := func(rows []byte) {
+		for ; len(rows) > 0; y, rows = y+1, rows[rowBytes:] {
+			use(y, rows[:rowBytes])
+		}
 	}
-	if whole == nil {
-		if !c.linked || u.cachedBytes+size > maxCached {
-			return u.inflate(c.data, c.size.Y, buffer, use)
-		}
-		whole = make([]byte, size)
-		if err := u.inflate(c.data, 1, whole, nil); err != nil {
-			return err
-		}
-		u.cache[c] = whole
+	switch {
+	case !c.compressed:
+		useRows(c.data[:size])
+	case u.cache[c] != nil:
+		useRows(u.cache[c])
+	case c.linked && u.cachedBytes+size <= maxCached:
+		u.cache[c] = make([]byte, size)
 		u.cachedBytes += size
-	}
-	for y := range c.size.Y {
-		use(y, whole[y*len(buffer):][:len(buffer)])
+		return u.inflate(c.data, size, u.cache[c], useRows)
+	default:
+		batch := max(batchBytes/rowBytes, 1) * rowBytes
+		u.batch = slices.Grow(u.batch[:0], batch)
+		return u.inflate(c.data, size, u.batch[:batch], useRows)
 	}
 	return nil
 }
 
-// inflate fills the buffer rows times, and refuses a stream that holds less or more. use may be nil.
-func (u *unpacker) inflate(data []byte, rows int, buffer []byte, use func(y int, row []byte)) (err error) {
+// inflate passes on size bytes, a buffer at a time, and refuses a stream that holds less or more.
+func (u *unpacker) inflate(data []byte, size int64, buffer []byte, use func([]byte)) (err error) {
 	if u.source.Reset(data); u.stream == nil {
-		u.stream, err = zlib.NewReader(&u.source)
+		u.stream, err = u.newReader(&u.source)
 	} else {
 		err = u.stream.(zlib.Resetter).Reset(&u.source, nil)
 	}
-	for y := 0; y < rows && err == nil; y++ {
-		if _, err = io.ReadFull(u.stream, buffer); err == nil && use != nil {
-			use(y, buffer)
+	for ; size > 0 && err == nil; size -= int64(len(buffer)) {
+		buffer = buffer[:min(size, int64(len(buffer)))]
+		if _, err = io.ReadFull(u.stream, buffer); err == nil {
+			use(buffer)
 		}
 	}
 	if err != nil {

@@ -30,8 +30,9 @@ type look struct {
 	medium, large                   font
 	sky, clouds, stage, disc, panel render.Sprite
 	impacts, portraits              asset.Grid
-	// sheets holds the pictures of the duel's sheets, by name.
+	// Each of the duel's sheets has, under its name, a picture or an .aseprite file.
 	sheets  map[string]render.Picture
+	sprites map[string]*asset.Handle[*asset.Sheet]
 	referee *asset.Handle[*asset.Sheet]
 	// corners holds each side's colours.
 	corners  [2]render.Recolor
@@ -54,7 +55,8 @@ func loadLook(files fs.FS, warn func(string)) *look {
 		disc: centered(whole("disc.png")), panel: whole("panel.png"),
 		impacts:   asset.Grid{Image: load.Image("impact.png"), Columns: impactFrames, Rows: 2},
 		portraits: asset.Grid{Image: load.Image("portrait.png"), Columns: 2},
-		sheets:    map[string]render.Picture{"fighter": load.Image("fighter.png"), "fireball": load.Image("fireball.png")},
+		sheets:    map[string]render.Picture{},
+		sprites:   map[string]*asset.Handle[*asset.Sheet]{},
 		referee:   load.Sheet("referee.json"),
 		corners:   [2]render.Recolor{1: {From: load.Palette("red.palette"), To: load.Palette("blue.palette")}},
 		flash:     render.NewMaterial(load.Shader("flash.kage")),
@@ -64,6 +66,8 @@ func loadLook(files fs.FS, warn func(string)) *look {
 		music: load.Sound("music.wav"),
 		cues:  map[duel.CueKind]sound{},
 	}
+	l.loadSheet(files, "fighter")
+	l.loadSheet(files, "fireball")
 	l.panel.Center = image.Rect(4, 4, 8, 8)
 	for kind, name := range map[duel.CueKind]string{
 		duel.CueHit: "hit", duel.CueBlock: "block", duel.CueWhiff: "whiff", duel.CueJump: "jump", duel.CueLand: "land",
@@ -73,6 +77,17 @@ func loadLook(files fs.FS, warn func(string)) *look {
 		l.cues[kind] = load.Sound(name + ".wav")
 	}
 	return l
+}
+
+// loadSheet prefers an artist's own file to its export, as the rules do.
+func (l *look) loadSheet(files fs.FS, name string) {
+	for _, file := range []string{name + ".aseprite", name + ".ase"} {
+		if _, err := fs.Stat(files, file); !errors.Is(err, fs.ErrNotExist) {
+			l.sprites[name] = l.loader.MergedSheet(name, file) // which gives it the name that the rules use
+			return
+		}
+	}
+	l.sheets[name] = l.loader.Image(name + ".png")
 }
 
 func centered(s render.Sprite) render.Sprite {
@@ -87,7 +102,12 @@ func (l *look) bind(d *duel.Duel, r *render.Renderer) error {
 		return err
 	}
 	for _, sheet := range anim.Sheets(w) {
-		err = errors.Join(err, r.Bind(sheet, l.sheets[sheet.Name()]))
+		// A file that was just saved may have more frames than the rules know yet, so it is bound by its own sheet.
+		if sprite, ready := l.sprites[sheet.Name()].Get(); ready {
+			err = errors.Join(err, r.Bind(sprite.Sheet, sprite.Pages...))
+		} else if picture := l.sheets[sheet.Name()]; picture != nil {
+			err = errors.Join(err, r.Bind(sheet, picture))
+		}
 	}
 	if atlas, ready := l.referee.Get(); ready {
 		err = errors.Join(err, r.Bind(atlas.Sheet, atlas.Pages...))

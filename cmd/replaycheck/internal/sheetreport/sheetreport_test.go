@@ -24,7 +24,11 @@ func report(t *testing.T, path string, o sheetreport.Options) (stdout, stderr st
 }
 
 func TestSheetsGiveTheirWantFiles(t *testing.T) {
-	for name, dir := range map[string]string{"ours": "../../../../anim/sheetfile/testdata", "from real projects": "../../../../../shared/samples/sheets"} {
+	for name, dir := range map[string]string{
+		"ours":                       "../../../../anim/sheetfile/testdata",
+		"from real projects":         "../../../../../shared/samples/sheets",
+		"sprites from real projects": "../../../../../shared/samples/aseprite",
+	} {
 		t.Run(name, func(t *testing.T) {
 			wants, err := filepath.Glob(dir + "/*.want")
 			require.NoError(t, err)
@@ -43,6 +47,9 @@ func checkWant(t *testing.T, wantPath string) {
 	want, err := os.ReadFile(wantPath)
 	require.NoError(t, err)
 	sheet := strings.TrimSuffix(wantPath, ".want") + ".json"
+	if filepath.Base(filepath.Dir(wantPath)) == "aseprite" {
+		sheet = strings.TrimSuffix(wantPath, ".want") + ".aseprite"
+	}
 	if strings.TrimSpace(string(want)) == "refuse" {
 		var out bytes.Buffer
 		require.ErrorContains(t, sheetreport.Print(&out, &out, sheet, sheetreport.Options{JSON: true}), filepath.Base(sheet))
