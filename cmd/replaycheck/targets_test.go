@@ -29,6 +29,8 @@ func TestGoldensVerifyOnEveryTarget(t *testing.T) {
 
 	all := "linux/amd64, linux/amd64/v3, linux/386, linux/arm64, linux/arm, linux/s390x, linux/riscv64, linux/ppc64le, wasip1/wasm, js/wasm\n"
 	assert.Equal(t, len(u.list(goldens())), strings.Count(out.stdout, " ticks on "+all), out.stdout)
+	knights := u.run(0, "verify", "--targets", "auto", "--game", "./examples/knights", "examples/knights/testdata")
+	assert.Equal(t, len(u.list(inRepository("examples/knights/testdata"))), strings.Count(knights.stdout, " on "+all), knights.stdout)
 	assert.Regexp(t, `^replaycheck: skipped windows/amd64: needs Wine 9 or later.*bcryptprimitives.dll.*\n$`, out.stderr)
 	assert.Contains(t, u.run(2, "verify", "--targets", "windows/amd64", "testdata/replays").stderr, "needs Wine 9 or later")
 }

@@ -21,6 +21,13 @@ import (
 
 func TestGoldensVerify(t *testing.T) { replaytest.Verify(t, knights.Game, "testdata") }
 
+func TestGoldensSurviveRollbacks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays every tick many times")
+	}
+	replaytest.Rollback(t, knights.Game, "testdata", 8)
+}
+
 type match struct {
 	*knights.Rules
 	w *sim.World

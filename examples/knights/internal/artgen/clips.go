@@ -21,12 +21,12 @@ func commonClips(stand pose, guarding func(pose) pose) []clip {
 		stand.hips(0.02, high-0.01).back(0.14, 0, 5).front(-0.1, 0.02, -15).cape(24),
 		stand.hips(0.02, high+0.03).back(-0.12, 0, 0).front(0.18, 0.13, -10).cape(30),
 	}
-	reeling := stand.hips(-0.14, high-0.03).torso(-22, -5, -28).weapon(-0.12, 0.12, 0.46, 100).left(0.2, 0.36, -0.42, 20).front(0.34, 0.05, 25)
+	reeling := stand.hips(-0.14, high-0.03).torso(-22, -5, -28).weapon(-0.42, 0.2, 0.46, 135).left(0.2, 0.36, -0.42, 20).front(0.34, 0.05, 25)
 	flung := reeling.hips(0, 0.8).back(0.1, 0.12, 0).front(0.3, 0.3, 10).weapon(0.25, 0.6, 0.45, 70).cape(-10)
 	lying := stand.hips(0, 0.2).tumble(88).torso(4, 0, 5).back(0.02, -0.72, 0).front(0, -0.55, -20).weapon(-0.05, 0.1, 0.56, -85).left(0.04, 0.1, -0.5, 0).cape(0)
 	reaching := stand.hips(0.2, high-0.06).torso(22, -45, 0).left(0.8, 0.42, 0, -20).weapon(-0.2, 0.12, 0.36, 80).front(0.52, 0, 0)
 	hoisting := stand.hips(0, high).torso(-12, -35, -30).left(0.5, 0.95, -0.05, -20).weapon(-0.25, 0.1, 0.4, 110)
-	victory := stand.hips(0, 0.9).torso(-6, -55, -14).weapon(0.02, 1.08, 0.32, 84).left(0.26, 0.04, -0.18, -50).back(-0.2, 0, 0).front(0.2, 0, 0)
+	victory := stand.hips(0, 0.9).torso(-6, -55, -14).weapon(-0.42, 1.0, 0.36, 80).left(0.26, 0.04, -0.18, -50).back(-0.2, 0, 0).front(0.2, 0, 0)
 	return []clip{
 		{"idle", []key{{0, stand}, {36, breathe(stand)}, {72, stand}}},
 		{"crouch", []key{{0, crouch}, {36, breathe(crouch)}, {72, crouch}}},

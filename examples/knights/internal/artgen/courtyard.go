@@ -3,8 +3,8 @@ package main
 import "math/rand/v2"
 
 const (
-	stone     = 0x9c94a0
-	darkStone = 0x5d5768
+	stone     = 0x807c94
+	darkStone = 0x524d64
 	slate     = 0x47508c
 )
 
@@ -24,7 +24,7 @@ func floor(p pen) {
 	for row := range 8 {
 		for column := range 15 {
 			x, z := 1.4*(float64(column)-7.25+0.5*float64(row%2)), float64(row)-3
-			p.color(weathered(random, 0xa39696)).at(x, 0, z).loft(4, r(-0.04, 0.69, 0.49), r(0, 0.665, 0.465))
+			p.color(weathered(random, 0x847e92)).at(x, 0, z).loft(4, r(-0.04, 0.69, 0.49), r(0, 0.665, 0.465))
 		}
 	}
 }

@@ -61,18 +61,18 @@ func paladin() fighter {
 }
 
 func paladinClips() []clip {
-	stand := pose{}.hips(0, 0.84).torso(8, -28, 0).weapon(0.1, 0.16, 0.36, 52).left(0.42, 0.3, -0.14, -52).back(-0.3, 0, 0).front(0.3, 0, 0).cape(14)
+	stand := pose{}.hips(0, 0.84).torso(8, -28, 0).weapon(0.06, 0.1, 0.38, 36).left(0.42, 0.3, -0.14, -52).back(-0.3, 0, 0).front(0.3, 0, 0).cape(14)
 	crouch, air := crouching(stand), tucked(stand)
 	drawn := stand.hips(-0.06, 0.82).torso(2, -48, 0).weapon(-0.2, 0.3, 0.32, 4)
-	thrust := stand.hips(0.14, 0.8).torso(16, 28, 0).weapon(0.75, 0.42, 0.12, 2).left(0.05, 0.25, -0.38, 10).front(0.44, 0, 0).cape(35)
+	thrust := stand.hips(0.14, 0.8).torso(16, 28, 0).weapon(0.75, 0.42, 0.12, 2).left(0.3, 0.2, -0.4, -65).front(0.44, 0, 0).cape(35)
 	raised := stand.hips(-0.08, 0.86).torso(-12, -42, -6).weapon(-0.14, 0.98, 0.28, 150)
 	level := thrust.torso(18, 15, 4).weapon(0.64, 0.7, 0.14, 32)
 	struck := thrust.hips(0.18, 0.72).torso(34, 25, 10).weapon(0.62, 0.04, 0.12, -32).cape(55)
-	lunge := thrust.hips(0.24, 0.66).torso(30, 35, 0).weapon(0.9, 0.42, 0.08, 4).back(-0.5, 0.02, -40).front(0.62, 0, 0).cape(80)
+	lunge := thrust.hips(0.24, 0.66).torso(30, 22, 0).left(0.5, 0.08, -0.3, -65).weapon(0.9, 0.42, 0.08, 4).back(-0.5, 0.02, -40).front(0.62, 0, 0).cape(62)
 	coiled := crouch.torso(34, -45, 0).weapon(-0.05, -0.05, 0.4, -25)
 	soaring := stand.hips(0.05, 0.92).torso(-6, 25, -20).weapon(0.3, 1.05, 0.14, 76).left(0, 0.1, -0.38, 20).back(-0.12, 0, -60).front(0.25, 0.42, -30)
 	sweeping := crouch.hips(0.14, 0.42).torso(42, 25, 0).weapon(0.76, 0, 0.12, -12).left(0.1, 0.2, -0.38, 10).front(0.5, 0, 0).cape(55)
-	saluting := stand.hips(0, 0.88).torso(-8, -40, -16).weapon(0.14, 1.05, 0.25, 90).cape(70)
+	saluting := stand.hips(0, 0.88).torso(-8, -40, -16).weapon(-0.34, 1.02, 0.32, 88).cape(70)
 	guarding := func(p pose) pose {
 		return p.torso(18, -45, 16).left(0.42, 0.42, 0.04, -28).weapon(-0.14, 0.14, 0.34, 70)
 	}

@@ -64,7 +64,7 @@ func raider() fighter {
 }
 
 func raiderClips() []clip {
-	stand := pose{}.hips(0, 0.8).torso(12, -30, 0).weapon(0.1, 0.12, 0.46, 66).left(0.44, 0.26, -0.18, 0).back(-0.34, 0, 0).front(0.34, 0, 0).cape(14)
+	stand := pose{}.hips(0, 0.8).torso(12, -30, 0).weapon(0.02, 0.06, 0.48, 30).left(0.44, 0.26, -0.18, 0).back(-0.34, 0, 0).front(0.34, 0, 0).cape(14)
 	crouch, air := crouching(stand), tucked(stand)
 	punch := stand.hips(0.16, 0.78).torso(22, -58, 0).left(0.98, 0.5, -0.02, 0).weapon(-0.25, 0.12, 0.4, 85).front(0.46, 0, 0).cape(35)
 	raised := stand.hips(-0.1, 0.86).torso(-18, -35, -8).weapon(-0.18, 1.02, 0.3, 165).left(0.4, 0.55, -0.25, 0)
@@ -74,7 +74,7 @@ func raiderClips() []clip {
 	ramming := stand.hips(0.18, 0.7).torso(48, -62, 25).left(0.5, 0.2, 0.1, 0).weapon(-0.35, 0.1, 0.36, 160).back(-0.55, 0.08, -50).front(0.5, 0, 0).cape(85)
 	coiled := crouch.torso(36, -55, 0).weapon(-0.2, -0.02, 0.45, -8).sweep(-110)
 	heaved := level.hips(0.1, 0.9).torso(-14, 25, -20).weapon(0.36, 1.02, 0.16, 88)
-	roaring := stand.hips(0, 0.78).torso(-18, -40, -32).weapon(-0.15, 0.85, 0.55, 100).left(0.3, 0.8, -0.45, 0).cape(60)
+	roaring := stand.hips(0, 0.78).torso(-18, -40, -32).weapon(-0.55, 0.85, 0.45, 100).left(0.3, 0.8, -0.45, 0).cape(60)
 	whirling := stand.torso(4, 0, 0).weapon(0.5, 0.42, 0.4, 2).sweep(-25).left(-0.3, 0.42, -0.6, 0).back(-0.22, 0, 0).front(0.22, 0, 0).cape(80)
 	guarding := func(p pose) pose { return p.torso(18, -10, 18).weapon(0.42, 0.08, 0.14, 86).left(0.44, 0.55, 0.06, 0) }
 
