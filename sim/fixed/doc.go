@@ -13,5 +13,6 @@
 // root of a negative number panic. To bring a value to rest, use [Num.Decay], [Ease]
 // or [Approach].
 //
-// Angles are in radians; see [Degrees], [SinCos], [Atan2] and [Vec].
+// Angles are in radians; see [Degrees], [SinCos], [Atan2] and [Vec]. For 3D there
+// are [Vec3], [Quat] and [Transform].
 package fixed

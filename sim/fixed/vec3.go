@@ -15,7 +15,15 @@ func (v Vec3) Sub(u Vec3) Vec3 { return Vec3{v.X - u.X, v.Y - u.Y, v.Z - u.Z} }
 func (v Vec3) Neg() Vec3 { return Vec3{-v.X, -v.Y, -v.Z} }
 
 // Scale returns v times factor.
-func (v Vec3) Scale(factor Num) Vec3 { return Vec3{v.X.Mul(factor), v.Y.Mul(factor), v.Z.Mul(factor)} }
+func (v Vec3) Scale(factor Num) Vec3 {
+	switch {
+	case factor == One:
+		return v
+	case v.narrowness()|uint64(factor+narrowLimit) < uint64(2*narrowLimit):
+		return Vec3{narrowProduct(v.X, factor).round(), narrowProduct(v.Y, factor).round(), narrowProduct(v.Z, factor).round()}
+	}
+	return Vec3{v.X.Mul(factor), v.Y.Mul(factor), v.Z.Mul(factor)}
+}
 
 // Dot returns the dot product of v and u.
 func (v Vec3) Dot(u Vec3) Num {

@@ -152,10 +152,16 @@ func (f *File) accessor(reference jsondoc.Value, kinds ...string) *accessor {
 
 // spend counts numbers against the limit, before room is made for them.
 func (f *File) spend(place jsondoc.Value, numbers int64) bool {
-	if f.numbers += numbers; f.numbers > maxNumbers {
+	f.afford(place, numbers)
+	f.numbers += numbers
+	return f.doc.Err() == nil
+}
+
+// afford fails unless so many more numbers would be within the limit.
+func (f *File) afford(place jsondoc.Value, numbers int64) {
+	if f.numbers+numbers > maxNumbers {
 		place.Fail("takes the model past the limit of %d numbers; simplify or split it", maxNumbers)
 	}
-	return f.doc.Err() == nil
 }
 
 // words returns an accessor's numbers as [component.at] gives them, all finite. It is nil after a failure.

@@ -25,7 +25,7 @@ const (
 	MaxVertices = 1 << 20
 	MaxReach    = 1 << 20 // units from the origin, and times scaled
 
-	maxNumbers     = 1 << 26 // decoded from accessors, which a small file can use over and over
+	maxNumbers     = 50_000_000 // decoded from accessors, which a small file can use over and over
 	maxBufferBytes = 256 << 20
 )
 

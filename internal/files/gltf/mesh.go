@@ -150,7 +150,9 @@ func (r *shapeReader) readPrimitive(v jsondoc.Value) Primitive {
 	p.UVs = gather[[2]float32](s, attributes.Get("TEXCOORD_0"), "VEC2")
 	p.Colors = gather[[4]float32](s, attributes.Get("COLOR_0"), "VEC3", "VEC4")
 	p.Joints, p.Weights = s.influences(attributes)
-	within(v.Get("targets"), MaxTargets, "morph targets")
+	if within(v.Get("targets"), MaxTargets, "morph targets") {
+		r.afford(v.Get("targets"), 3*int64(v.Get("targets").Len())*int64(len(s.used)))
+	}
 	for _, target := range v.Get("targets").Items() {
 		p.Targets = append(p.Targets, Target{gather[[3]float32](s, target.Get("POSITION"), "VEC3"), gather[[3]float32](s, target.Get("NORMAL"), "VEC3")})
 	}

@@ -80,7 +80,7 @@ func (r *Rig) poser(p *Pose) poser {
 	return poser{r.Nodes, r.player(p.Moment), r.player(p.Held), p.HeldShare}
 }
 
-func (p *poser) local(node int, track *Track) fixed.Transform {
+func (p *poser) setLocal(out *fixed.Transform, node int, track *Track) {
 	n := &p.nodes[node]
 	l := n.Local
 	keyed := p.playing.apply(track, &l)
@@ -88,13 +88,14 @@ func (p *poser) local(node int, track *Track) fixed.Transform {
 		held := n.Local
 		if p.held.apply(findTrack(p.held.tracks, node), &held) || keyed {
 			u := fixed.One - p.heldShare
-			return fixed.NewTransform(held.Translation.Lerp(l.Translation, u), held.Rotation.Slerp(l.Rotation, u), held.Scale.Lerp(l.Scale, u))
+			l, keyed = Local{held.Translation.Lerp(l.Translation, u), held.Rotation.Slerp(l.Rotation, u), held.Scale.Lerp(l.Scale, u)}, true
 		}
 	}
-	if !keyed {
-		return n.Rest
+	if keyed {
+		*out = fixed.NewTransform(l.Translation, l.Rotation, l.Scale)
+	} else {
+		*out = n.Rest
 	}
-	return l.Transform()
 }
 
 // AppendPoses appends every node's transform, in file order. It allocates only to grow poses.
@@ -108,14 +109,14 @@ func (r *Rig) AppendPoses(poses []fixed.Transform, pose *Pose) []fixed.Transform
 		if len(tracks) > 0 && tracks[0].Node == i {
 			track, tracks = &tracks[0], tracks[1:]
 		}
-		out[i] = p.local(i, track)
+		p.setLocal(&out[i], i, track)
 	}
 	for _, i := range r.Order {
 		parent := &pose.Root
 		if at := r.Nodes[i].Parent; at != None {
 			parent = &out[at]
 		}
-		out[i] = parent.Mul(out[i])
+		out[i].SetMul(parent, &out[i])
 	}
 	return poses
 }
@@ -128,7 +129,10 @@ func (r *Rig) PoseOf(node int, pose *Pose) fixed.Transform {
 	}
 	t, p := pose.Root, r.poser(pose)
 	for _, i := range slices.Backward(chain) {
-		t = t.Mul(p.local(i, findTrack(p.playing.tracks, i)))
+		var child fixed.Transform
+		p.setLocal(&child, i, findTrack(p.playing.tracks, i))
+		child.SetMul(&t, &child)
+		t = child
 	}
 	return t
 }

@@ -70,8 +70,12 @@ func (c *Channel) interpolate(out []fixed.Num, key int, u fixed.Num) {
 
 func (c *Channel) vector(k *cursor) fixed.Vec3 {
 	key, u := k.seek(c)
+	a := vec3(c.Values[3*key:])
 	if u == 0 {
-		return vec3(c.Values[3*key:])
+		return a
+	}
+	if c.Mode == Linear { // as interpolate does, but faster
+		return a.Add(vec3(c.Values[3*key+3:]).Sub(a).Scale(u))
 	}
 	var v [3]fixed.Num
 	c.interpolate(v[:], key, u)

@@ -34,11 +34,6 @@ type Local struct {
 	Scale       fixed.Vec3
 }
 
-// Transform puts the parts together.
-func (l *Local) Transform() fixed.Transform {
-	return fixed.NewTransform(l.Translation, l.Rotation, l.Scale)
-}
-
 // Skin is the joints that bend a mesh. A vertex moves by each joint's pose times its inverse bind.
 type Skin struct {
 	Name         string
@@ -90,7 +85,7 @@ func (n *Node) readTransform(v jsondoc.Value) {
 		quat(decimals(v.Get("rotation"), 0, 0, 0, one)).Unit(),
 		vec3(decimals(v.Get("scale"), one, one, one)),
 	}
-	n.Rest = n.Local.Transform()
+	n.Rest = fixed.NewTransform(n.Local.Translation, n.Local.Rotation, n.Local.Scale)
 }
 
 // decompose splits a matrix, for the exporters that key a node which has one.
@@ -174,6 +169,9 @@ func (f *File) readSkins(root jsondoc.Value) {
 		}
 		if reference := v.Get("inverseBindMatrices"); reference.Exists() {
 			a := f.accessor(reference, "MAT4")
+			if a != nil && a.count > MaxNodes {
+				reference.Fail("has %d matrices, above the limit of %d; export the model again", a.count, MaxNodes)
+			}
 			words := f.words(a)
 			if len(words) < 16*len(skin.Joints) {
 				reference.Fail("has %d matrices for %d joints; export the model again", len(words)/16, len(skin.Joints))
