@@ -77,6 +77,9 @@ type poser struct {
 }
 
 func (r *Rig) poser(p *Pose) poser {
+	if p.HeldShare == 0 {
+		return poser{nodes: r.Nodes, playing: r.player(p.Moment)}
+	}
 	return poser{r.Nodes, r.player(p.Moment), r.player(p.Held), p.HeldShare}
 }
 
