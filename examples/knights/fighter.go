@@ -8,11 +8,11 @@ import (
 	"github.com/sameframe/sameframe/sim/fixed"
 )
 
-// A fighter starts each round with MaxHealth, a super takes MaxMeter, and a match WinsNeeded rounds.
-const MaxHealth, MaxMeter, WinsNeeded = 100, 100, 2
-
+// The game's numbers. Speeds are in distance a tick.
 const (
-	// cm is a hundredth of the models' unit. Speeds are in distance a tick.
+	MaxHealth         = 100
+	MaxMeter          = 100 // What a super takes.
+	WinsNeeded        = 2
 	cm                = fixed.One / 100
 	gravity, friction = 3 * cm / 4, cm / 2
 	superFreezeTicks  = 30
@@ -97,17 +97,13 @@ func (f fighter) place(w *sim.World) {
 func (r *Rules) control(w *sim.World) {
 	a, b := r.pair(w)
 	// The freezes come after both have chosen, so that neither side has an edge.
-	superA, superB := r.decide(w, a, b), r.decide(w, b, a)
-	if superA {
-		r.freezer.SuperFreeze(w, superFreezeTicks, a.entity)
-	}
-	if superB {
-		r.freezer.SuperFreeze(w, superFreezeTicks, b.entity)
-	}
+	freezeA, freezeB := r.decide(w, a, b), r.decide(w, b, a)
+	r.freezer.SuperFreeze(w, freezeA, a.entity)
+	r.freezer.SuperFreeze(w, freezeB, b.entity)
 }
 
-// decide reports whether the fighter started a super.
-func (r *Rules) decide(w *sim.World, f, foe fighter) bool {
+// decide returns the ticks for which the fighter freezes its foe, by starting a super.
+func (r *Rules) decide(w *sim.World, f, foe fighter) (freeze int) {
 	bout, frozen := r.Bout.Get(w), anim.Frozen(w, f.entity)
 	var in sim.Input
 	if bout.Phase == Fighting {
@@ -120,25 +116,22 @@ func (r *Rules) decide(w *sim.World, f, foe fighter) bool {
 		f.FacingLeft, f.Combo = foe.At.X < f.At.X, 0
 	}
 	f.pad.Feed(fight.Controls{Left: Left, Right: Right, Up: Up, Down: Down, Buffer: 5}, in, fight.Stance{FacingLeft: f.FacingLeft, Frozen: frozen})
-	if frozen {
-		return false
-	}
 	for index := range f.commands.Matches(&f.pad) {
-		if m := &f.Moves[index]; f.can(w, m, foe) {
+		if m := &f.Moves[index]; !frozen && f.can(w, m, foe) {
 			f.commands.Consume(&f.pad, index)
 			f.begin(w, attacking, m.Clip)
 			f.moveIndex, f.swings, f.victims = int8(index), 0, fight.Victims{}
 			if m.Kind == super {
-				f.Meter = 0
+				f.Meter, freeze = 0, superFreezeTicks
 				r.Cues.Emit(w, Cue{CueSuper, f.Side, f.At})
 			}
-			return m.Kind == super
+			return freeze
 		}
 	}
-	if f.action == free {
+	if f.action == free && !frozen {
 		f.stand(w, bout.Phase == RoundOver && bout.Winner == f.Side)
 	}
-	return false
+	return 0
 }
 
 // recover ends an action that has run its course.

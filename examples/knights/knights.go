@@ -1,7 +1,4 @@
-// Package knights is a 3D fighting game on a plane, and the model for one that
-// ships: two characters, special moves, a throw and a super, with hitboxes that
-// follow bones. It is built on packages fight and anim/model.
-//
+// Package knights is a 3D fighting game on a plane, and the model for one that ships.
 // [Game] is for replaycheck. [New] also gives the handles that a window draws from.
 package knights
 
@@ -19,7 +16,6 @@ import (
 )
 
 //go:generate go run ./internal/artgen art
-
 //go:embed art
 var art embed.FS
 
@@ -30,7 +26,14 @@ func Files() fs.FS {
 }
 
 // The buttons.
-const Left, Right, Up, Down, Light, Heavy sim.Input = 1, 2, 4, 8, 16, 32
+const (
+	Left sim.Input = 1 << iota
+	Right
+	Up
+	Down
+	Light
+	Heavy
+)
 
 // Rules is the game's definition, with the handles that read its worlds.
 type Rules struct {

@@ -145,7 +145,7 @@ func (v *view) drawLobby(screen *ebiten.Image, l *lobby) {
 			}
 			pose.Transform = render.Transform{At: asset.Vec3{X: -1.6 * facing}, Rotation: asset.Vec3{Y: -0.5 * facing}, Scale: asset.Vec3{X: facing}}
 			s.Model(v.models[seat.character], pose, costume(side == 1 && seats[0].character == seat.character))
-			v.drawShadow(s, pose.Transform.At)
+			v.drawShadow(s, pose.At)
 		}
 	})
 	v.drawSeats(screen, l, seats)
