@@ -52,8 +52,7 @@ func (j *job) spritePage(name string, page int) (image.Image, error) {
 			return nil, err
 		}
 		if !ase.Is(data) {
-			return nil, cmp.Or(sniff.Refuse(data, "a file of this name", "save it from Aseprite, or rename it"),
-				errors.New("not an Aseprite file; save it again"))
+			return nil, cmp.Or(sniff.Refuse(data, "a file of this name", "save it from Aseprite, or rename it"), ase.ErrNotSprite)
 		}
 		return j.drawSprite(data)
 	}))

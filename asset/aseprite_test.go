@@ -186,9 +186,8 @@ func TestACutSpriteIsRefusedByName(t *testing.T) {
 	require.NoError(t, err)
 	for size := range whole {
 		_, err := sheetfile.Parse("a.ase", whole[:size], sheetfile.Options{})
-		if require.ErrorContains(t, err, "a.ase:"); size >= 6 {
-			require.ErrorContains(t, err, "cut short")
-		}
+		require.Error(t, err)
+		require.Regexp(t, `^a\.ase: .*the file is (cut short|empty, damaged)`, err.Error())
 	}
 }
 
@@ -239,6 +238,8 @@ func TestACraftedSpriteIsRefusedByNameInLittleMemory(t *testing.T) {
 		{"limit of 4096 pages", linked(ase.Sprite{W: 4096, H: 4096}, 5000), false},
 		{"its frames come to 50331648 pixels", linked(ase.Sprite{W: 4096, H: 4096}, 3), true},
 		{"its layers are too large", linked(small, 1000), true},
+		{"its layers are too large", one(ase.Tileset(1, 1, 1, rgba("r")), ase.Layer{Type: ase.Tilemap}.Chunk(),
+			ase.Cel{}.Chunk(3, 8192, 4096, 8, make([]byte, 26), bomb, bomb, bomb)), true},
 	}
 	for _, tt := range tests {
 		t.Run(tt.want, func(t *testing.T) {

@@ -207,7 +207,7 @@ func TestAFailureNamesItsFileAndTheRestLoad(t *testing.T) {
 		{"s/a.atlas", `s/a.atlas:1:43: texture: this format needs the size of its image, "a.png"`, fs.ErrNotExist},
 		{"../up.png", `"../up.png" is outside the asset folder`, asset.ErrOutside},
 		{"https://example.com/a.png", "not an absolute one or a URL", asset.ErrOutside},
-		{"song.ogg", "song.ogg: this is an MP3 file, which is not supported", asset.ErrUnsupported},
+		{"song.ogg", "song.ogg: this sound format is not supported", asset.ErrUnsupported},
 		{"notes.txt", "notes.txt: this kind of file is not supported", asset.ErrUnsupported},
 		{"panic.png", "panic.png: panic while loading: disk on fire", nil},
 		{"\x1b[2J.png", `\x1b[2J.png: file does not exist`, fs.ErrNotExist},

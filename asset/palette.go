@@ -38,8 +38,13 @@ func (l *Loader) Palette(name string, options ...Option) *Handle[*Palette] {
 		if palette := j.readPaletteLines(text.DecodeLines(data)); palette != nil {
 			return palette, nil
 		}
-		return nil, cmp.Or(sniff.Refuse(data, "a palette", "export a .gpl or .hex file"), err,
-			errors.New("there are no colours; write one rrggbb on each line"))
+		switch extension(j.path) {
+		case ".gpl":
+			err = errors.New(`the file is empty, or does not start with "GIMP Palette"; export it again`)
+		case ".hex":
+			err = errors.New("the file is empty, or does not start with a colour; write one rrggbb on each line")
+		}
+		return nil, cmp.Or(sniff.Refuse(data, "a palette", "export a .gpl or .hex file"), err)
 	})
 }
 

@@ -89,6 +89,7 @@ func TestOtherToolsPalettesLoad(t *testing.T) {
 	assert.Equal(t, "Four", ready(t, l.Load("four.gpl").(*asset.Handle[*asset.Palette])).Name)
 	assert.Contains(t, l.Warnings()[0], `four.gpl: line 9: dropped "300 0 0"`)
 	assert.Equal(t, want[:1], ready(t, l.Palette("one.hex")).Colors)
+	assert.ErrorContains(t, failure(t, files{"a.gpl": ""}.loader().Palette("a.gpl")), "a.gpl: the file is empty, or does not start")
 }
 
 // rampCube gives each entry the value of its input, where those run from low to high.

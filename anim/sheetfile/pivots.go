@@ -1,8 +1,8 @@
 package sheetfile
 
 import (
-	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/internal/files/jsondoc"
@@ -45,10 +45,7 @@ func (r *frameReader) readPivot(frame jsondoc.Value, canvas anim.Size) {
 
 // isMiddle spots the pivot that packers write for a frame that was given none.
 func isMiddle(v jsondoc.Value) bool {
-	if v.Kind() != jsondoc.Number {
-		return true
-	}
-	return v.Number() == "0.5" || v.Size() < 40 && v.Rat().Cmp(big.NewRat(1, 2)) == 0
+	return v.Kind() != jsondoc.Number || strings.TrimRight(v.Number(), "0") == "0.5"
 }
 
 func halfPixels(fraction jsondoc.Value, side int32) int32 {

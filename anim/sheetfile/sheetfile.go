@@ -170,6 +170,8 @@ func (im *importer) readJSON(data []byte) {
 	if im.doc, im.err = jsondoc.ParseNotFinite(im.label, data); im.err != nil {
 		if foreign := refuseForeign(data); foreign != nil {
 			im.err = fmt.Errorf("%s: %w", im.label, foreign)
+		} else if ase.HasExtension(im.path) {
+			im.err = fmt.Errorf("%s: %w", im.label, ase.ErrNotSprite)
 		}
 		return
 	}

@@ -87,7 +87,7 @@ func TestDecodeRefuses(t *testing.T) {
 	}{
 		{"ADPCM", wav(2, 1, 4, "12"), "not supported; save it as plain PCM"},
 		{"no channels", wav(1, 0, 16, "12"), "0 channels"},
-		{"MP3", []byte("ID3\x04"), "an MP3 file, which is not supported as a sound; convert it to WAV or Ogg Vorbis"},
+		{"MP3", []byte("ID3\x04"), "not supported: it is an MP3 file; convert it to WAV or Ogg Vorbis"},
 		{"text", []byte("hello"), "not a WAV or Ogg Vorbis file"},
 		{"Opus", oggtest.Reseal(bytes.Replace(tone(t), []byte("\x01vorbis"), []byte("OpusHea"), 1)), "encode it as Vorbis"},
 		{"flipped bit", flipped, "damaged"},

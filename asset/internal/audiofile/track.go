@@ -39,7 +39,7 @@ func Open(data []byte) (*Track, error) {
 		return openOgg(data)
 	}
 	if format := sniff.Format(data); format != "" {
-		return nil, fmt.Errorf("this is %s, which is %w as a sound; convert it to WAV or Ogg Vorbis", format, ErrUnsupported)
+		return nil, fmt.Errorf("this sound format is %w: it is %s; convert it to WAV or Ogg Vorbis", ErrUnsupported, format)
 	}
 	return nil, errors.New("not a WAV or Ogg Vorbis file")
 }

@@ -7,7 +7,11 @@ package ase
 
 import (
 	"encoding/binary"
+	"errors"
 	"image"
+	"path"
+	"slices"
+	"strings"
 )
 
 // The limits past which a file is refused.
@@ -133,12 +137,18 @@ type paletteChunk struct {
 	data  []byte
 }
 
+// ErrNotSprite is for a file that has one of Aseprite's extensions, and for which [Is] does not hold.
+var ErrNotSprite = errors.New("the file is empty, damaged or not from Aseprite; save it again")
+
+// HasExtension reports whether a path ends in .aseprite or .ase.
+func HasExtension(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".aseprite" || extension == ".ase"
+}
+
 // Is reports whether a file starts as one of Aseprite's does.
 func Is(data []byte) bool {
 	const magic = 0xA5E0
-	if len(data) < 6 || binary.LittleEndian.Uint16(data[4:]) != magic {
-		return false
-	}
-	// The magic number also starts some letters in UTF-8, but no text has a size that fits.
-	return data[3] < '\t'
+	// The magic number also starts some letters in UTF-8, but a header has zero bytes and text has none.
+	return len(data) >= 6 && binary.LittleEndian.Uint16(data[4:]) == magic && slices.Contains(data[:min(len(data), 128)], 0)
 }

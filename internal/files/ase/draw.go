@@ -68,9 +68,13 @@ func (s *Sprite) Draw(layout Layout, maxPixels int, newReader NewZlibReader) ([]
 
 // cost is the work of painting a cel, in pixels. A crafted stream can be long and yet hold few.
 func (s *Sprite) cost(cel *Cel) int64 {
-	const perRow = 4
+	const perRow, perTileRow = 4, 8
 	size := s.bounds(cel).Size()
-	return max(area(size)+int64(size.Y)*perRow, int64(len(cel.content.data))/4)
+	rows := int64(size.Y) * perRow
+	if cel.content.tiles != nil {
+		rows = int64(size.Y) * int64(cel.content.size.X) * perTileRow
+	}
+	return max(area(size)+rows, int64(len(cel.content.data))/4)
 }
 
 func (p *painter) spend(pixels int64) error {

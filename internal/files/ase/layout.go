@@ -3,7 +3,6 @@ package ase
 import (
 	"fmt"
 	"image"
-	"path"
 	"strconv"
 	"strings"
 )
@@ -92,6 +91,5 @@ func SplitPagePath(pagePath string) (name string, page int, ok bool) {
 			name, page = name[:mark], number-1
 		}
 	}
-	extension := strings.ToLower(path.Ext(name))
-	return name, page, extension == ".aseprite" || extension == ".ase"
+	return name, page, HasExtension(name)
 }
