@@ -10,6 +10,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -46,6 +48,19 @@ func TestBotsPlayThroughAServerAndTheReplayVerifies(t *testing.T) {
 	require.NoError(t, server.command.Process.Signal(syscall.SIGTERM))
 	assert.Zero(t, server.exitCode())
 	assert.Contains(t, server.String(), "level=INFO msg=stopping")
+}
+
+func TestAServerBelowAPathOfAProxy(t *testing.T) {
+	t.Parallel()
+	server, err := url.Parse(meet(t, "serve", "--listen", "127.0.0.1:0", "--proxy", "127.0.0.1").url())
+	require.NoError(t, err)
+	proxy := httptest.NewServer(http.StripPrefix("/duel", httputil.NewSingleHostReverseProxy(server)))
+	defer proxy.Close()
+
+	host := meet(t, "bot", "--relay-only", "--open", proxy.URL+"/duel", "--ticks", "30")
+
+	assert.Contains(t, host.link(), proxy.URL+"/duel/#")
+	assertAgree(t, "relay", host, meet(t, "bot", "--relay-only", "--enter", host.link()))
 }
 
 func TestAHostWhoseGuestLeavesEarlyIsNotOK(t *testing.T) {
@@ -120,15 +135,15 @@ func TestTLSWithARenewedCertificate(t *testing.T) {
 	t.Parallel()
 	cert, key := filepath.Join(t.TempDir(), "cert.pem"), filepath.Join(t.TempDir(), "key.pem")
 	writeCertificate(t, cert, key)
-	url := meet(t, "serve", "--listen", "127.0.0.1:0", "--cert", cert, "--key", key).url()
+	server := meet(t, "serve", "--listen", "127.0.0.1:0", "--cert", cert, "--key", key).url()
 	trusting := func(args ...string) *process {
 		command := exec.CommandContext(t.Context(), self(t), append([]string{"bot", "--relay-only"}, args...)...)
 		command.Env = append(os.Environ(), "SSL_CERT_FILE="+cert)
 		return launch(t, command)
 	}
 
-	meet(t, "bot", "--relay-only", "--open", url).await("cannot reach the server .* certificate")
-	host := trusting("--open", url, "--ticks", "30")
+	meet(t, "bot", "--relay-only", "--open", server).await("cannot reach the server .* certificate")
+	host := trusting("--open", server, "--ticks", "30")
 	assert.Regexp(t, "^https://", host.link())
 	writeCertificate(t, cert, key)
 

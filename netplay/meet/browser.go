@@ -75,13 +75,13 @@ func messageBytes(event js.Value) []byte {
 	return message
 }
 
-// sendBytes writes to a WebSocket or a data channel, unless that holds limit bytes already.
-func sendBytes(to js.Value, data []byte, limit int) {
-	if to.Get("bufferedAmount").Int() < limit {
-		array := js.Global().Get("Uint8Array").New(len(data))
-		js.CopyBytesToJS(array, data)
-		_ = try(func() { to.Call("send", array) }) // It has just closed, and its handler will say so.
-	}
+// unsent is the bytes that wait in a WebSocket or a data channel.
+func unsent(in js.Value) int { return in.Get("bufferedAmount").Int() }
+
+func sendBytes(to js.Value, data []byte) {
+	array := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(array, data)
+	_ = try(func() { to.Call("send", array) }) // It has just closed, and its handler will say so.
 }
 
 // browserSocket is the browser's own WebSocket, whose send never blocks.
@@ -138,8 +138,8 @@ func (s *browserSocket) send(f []byte) {
 	if f[0] < frame.Relayed {
 		limit *= 2
 	}
-	if s.ws.Get("readyState").Int() == open {
-		sendBytes(s.ws, f, limit)
+	if s.ws.Get("readyState").Int() == open && unsent(s.ws) < limit {
+		sendBytes(s.ws, f)
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 	"syscall/js"
 )
 
+// maxUnsent is three updates of a snapshot.
+const maxUnsent = 56 << 10
+
 // runChannel is a browser's end of a direct path. It calls the browser's own API, which is megabytes smaller than a binding.
 func runChannel(ctx context.Context, a *attempt) error {
 	servers := []any{}
@@ -27,7 +30,7 @@ func runChannel(ctx context.Context, a *attempt) error {
 	}
 	channel.Set("binaryType", "arraybuffer")
 	on(ctx, channel, "open", func(js.Value) {
-		a.opened(func(datagram []byte) { sendBytes(channel, datagram, maxUnacknowledged) })
+		a.opened(sendWhileClear(maxUnsent, func() int { return unsent(channel) }, func(datagram []byte) { sendBytes(channel, datagram) }))
 	})
 	on(ctx, channel, "message", func(event js.Value) { a.receive(messageBytes(event)) })
 	on(ctx, channel, "close", func(js.Value) { a.stop() })

@@ -1,9 +1,24 @@
 package meet
 
-import "context"
+import (
+	"context"
+	"sync/atomic"
+)
 
-// maxUnacknowledged is the bytes that a data channel may hold before datagrams are dropped.
-const maxUnacknowledged = 512 << 10
+// sendWhileClear refuses datagrams from when a channel holds limit bytes until it is nearly empty.
+// SCTP sends in turn and backs off after losses, so inputs would wait for seconds behind a snapshot.
+func sendWhileClear(limit int, holds func() int, write func([]byte)) sendFunc {
+	var clogged atomic.Bool
+	return func(datagram []byte) bool {
+		if held := holds(); held >= limit || clogged.Load() && held >= limit/16 {
+			clogged.Store(true)
+			return false
+		}
+		clogged.Store(false)
+		write(datagram)
+		return true
+	}
+}
 
 // negotiator is one end of a WebRTC connection. kind is "offer" or "answer".
 type negotiator interface {

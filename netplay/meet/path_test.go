@@ -4,6 +4,8 @@ package meet
 
 import (
 	"fmt"
+	"math/bits"
+	"net"
 	"testing"
 	"time"
 
@@ -206,31 +208,74 @@ func TestEveryLobbyShowsEveryGuestsPath(t *testing.T) {
 	})
 }
 
-// A late joiner's snapshot goes at about 1 MB a second, with the inputs among it.
-func TestEveryPathCarriesASnapshotWithoutDelay(t *testing.T) {
+// sendSnapshot has the guest send 1 MB a second, as a host does to a late joiner. It returns
+// how many of each tick's 16 datagrams came without delay. loss is the network's on a tick.
+func sendSnapshot(tb *table, host, guest *Room, ticks int, loss func(tick int) float64) (inTime []int) {
+	const flight = 5
+	// This is the size of a packet with a piece of a message.
+	datagram, arrived := make([]byte, 1140), make([]uint16, ticks)
+	var guestAddr net.Addr
+	for now := range ticks + flight {
+		tb.with(func() { tb.loss = loss(now) })
+		for i := range 16 {
+			datagram[0], datagram[1] = byte(i), byte(min(now, 255))
+			guest.Send(guest.Host(), datagram)
+		}
+		host.Send(guestAddr, make([]byte, 43))
+		time.Sleep(tick)
+		for d, ok := host.Receive(); ok; d, ok = host.Receive() {
+			guestAddr = d.From
+			if sent := int(d.Data[1]); len(d.Data) == len(datagram) && sent < ticks && now-sent <= flight {
+				arrived[sent] |= 1 << d.Data[0]
+			}
+		}
+	}
+	for _, pieces := range arrived {
+		inTime = append(inTime, bits.OnesCount16(pieces))
+	}
+	return inTime
+}
+
+func TestEachPathCarriesASnapshotByItself(t *testing.T) {
 	for _, kind := range []router{cone, symmetric} {
 		overBothKinds(t, kind, kind, func(t *testing.T, tb *table, hostAt, guestAt *site) {
 			host, guest := tb.duel(hostAt, guestAt, 0)
 			tb.run(3 * time.Second)
-			tb.with(func() { tb.loss = 0.05 })
-			datagram, arrived := make([]byte, netplay.MaxDatagram), 0
-
-			const ticks, burst, flight = 120, 16, 4
-			for i := range ticks + flight {
-				for range burst {
-					if i < ticks {
-						guest.room.Send(guest.room.Host(), datagram)
-					}
-				}
-				time.Sleep(tick)
-				for d, ok := host.room.Receive(); ok; d, ok = host.room.Receive() {
-					if len(d.Data) == len(datagram) {
-						arrived++
-					}
-				}
+			if kind == cone {
+				tb.stopServer()
 			}
 
-			assert.Greater(t, arrived, ticks*burst*92/100, "all but the 5% that are lost")
+			inTime, total := sendSnapshot(tb, host.room, guest.room, 90, func(int) float64 { return 0.02 }), 0
+
+			for _, count := range inTime {
+				total += count
+			}
+			assert.Greater(t, total, 90*16*9/10, "%v", inTime)
+		})
+	}
+}
+
+// After an outage, a data channel first sends what was lost. Inputs must not wait behind that.
+func TestAnOutageDuringASnapshotHoldsNothingUp(t *testing.T) {
+	for _, outage := range []int{15, 60} {
+		overBothKinds(t, cone, cone, func(t *testing.T, tb *table, hostAt, guestAt *site) {
+			host, guest := tb.duel(hostAt, guestAt, 0)
+			tb.run(3 * time.Second)
+
+			inTime := sendSnapshot(tb, host.room, guest.room, 170, func(tick int) float64 {
+				if 30 <= tick && tick < 30+outage {
+					return 1
+				}
+				return 0.02
+			})
+
+			late := 0
+			for _, count := range inTime {
+				if count == 0 {
+					late++
+				}
+			}
+			assert.Less(t, late, 25, "after %d ticks: %v", outage, inTime)
 		})
 	}
 }

@@ -62,7 +62,7 @@ func (p *peer) path() netplay.Path {
 }
 
 // send relays a datagram if that is needed. It returns the way to send it directly, if there is one.
-func (p *peer) send(now time.Duration, data []byte) (sendDirect func([]byte)) {
+func (p *peer) send(now time.Duration, data []byte) sendFunc {
 	p.last = p.last[:0]
 	switch {
 	case !p.hearsDirect:
@@ -80,8 +80,8 @@ func (p *peer) send(now time.Duration, data []byte) (sendDirect func([]byte)) {
 	return p.direct.send
 }
 
-// repeatLast relays a session's goodbye, which a direct path may lose as it closes.
-func (p *peer) repeatLast() {
+// relayLast relays a datagram that the direct path refused, or may lose as it closes.
+func (p *peer) relayLast() {
 	if len(p.last) > 0 {
 		p.relay(p.room.Now(), relayHeard, p.last)
 	}

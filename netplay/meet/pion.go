@@ -27,6 +27,8 @@ const (
 	// Checks go on for as long as an attempt, since the other end's router may open late.
 	checkInterval = 100 * time.Millisecond
 	maxChecks     = uint16(attemptTimeout / checkInterval)
+	// maxUnacknowledged is a quarter of a second of a snapshot. pion counts what is on its way, too.
+	maxUnacknowledged = 256 << 10
 )
 
 // pion makes a native peer's direct paths. A nil net is the machine's.
@@ -91,7 +93,10 @@ func (p pion) runICE(ctx context.Context, a *attempt) error {
 	}
 	go func() {
 		if agent.AwaitConnect(ctx) == nil {
-			carry(a, conn, func(datagram []byte) { _, _ = conn.Write(datagram) })
+			carry(a, conn, func(datagram []byte) bool {
+				_, err := conn.Write(datagram)
+				return err == nil
+			})
 		}
 	}()
 	a.trickle(ctx, func(text string) {
@@ -103,7 +108,7 @@ func (p pion) runICE(ctx context.Context, a *attempt) error {
 }
 
 // carry puts an open path to use, and reads it until it ends.
-func carry(a *attempt, path io.Reader, send func([]byte)) {
+func carry(a *attempt, path io.Reader, send sendFunc) {
 	defer a.stop()
 	a.opened(send)
 	buffer := make([]byte, netplay.MaxDatagram)
@@ -152,11 +157,8 @@ func (p pion) runChannel(ctx context.Context, a *attempt) error {
 	}
 	channel.OnOpen(func() {
 		if detached, err := channel.Detach(); err == nil {
-			go carry(a, detached, func(datagram []byte) {
-				if channel.BufferedAmount() < maxUnacknowledged {
-					_, _ = detached.Write(datagram)
-				}
-			})
+			holds := func() int { return int(channel.BufferedAmount()) }
+			go carry(a, detached, sendWhileClear(maxUnacknowledged, holds, func(datagram []byte) { _, _ = detached.Write(datagram) }))
 		}
 	})
 	connection.OnICECandidate(func(c *webrtc.ICECandidate) {

@@ -145,14 +145,17 @@ func (r *Room) Send(to net.Addr, data []byte) {
 	if len(data) == 0 || len(data) > netplay.MaxDatagram {
 		return
 	}
-	var sendDirect func([]byte)
+	var sendDirect sendFunc
 	r.mutex.Lock()
-	if p := r.peerAt(to); p != nil {
+	p := r.peerAt(to)
+	if p != nil {
 		sendDirect = p.send(r.Now(), data)
 	}
 	r.mutex.Unlock()
-	if sendDirect != nil {
-		sendDirect(data)
+	if sendDirect != nil && !sendDirect(data) {
+		r.mutex.Lock()
+		p.relayLast()
+		r.mutex.Unlock()
 	}
 }
 
@@ -224,7 +227,7 @@ func (r *Room) Close() error {
 	u := r.uplink
 	if u != nil {
 		for _, p := range r.peers {
-			p.repeatLast()
+			p.relayLast()
 		}
 		u.send(r.Now(), []byte{frame.Bye})
 	}

@@ -4,6 +4,7 @@ package meet
 
 import (
 	"bytes"
+	"errors"
 	"net"
 	"strings"
 	"testing"
@@ -120,6 +121,25 @@ func TestCloseDeliversTheGoodbye(t *testing.T) {
 			assert.NoError(t, host.room.Close(), "a second time")
 		})
 	}
+}
+
+func TestARoomServesOneSessionAfterAnother(t *testing.T) {
+	inVirtualTime(t, "", func(t *testing.T, tb *table) {
+		host, guest := tb.duel(tb.site(cone), tb.site(cone), 120)
+		tb.finish()
+		require.NoError(t, errors.Join(guest.session.Close(), host.session.Close()))
+		tb.players = nil
+		// Longer than any timeout of a path or of the server.
+		time.Sleep(3 * time.Minute)
+
+		session, err := netplay.Host(tb.game, host.room, netplay.Options{Code: host.room.Code(), Ticks: 60})
+		tb.seat(host.room, session, err)
+		session, err = netplay.Join(tb.game, guest.room, guest.room.Host(), netplay.Options{Code: guest.room.Code()})
+		tb.seat(guest.room, session, err)
+
+		tb.finish()
+		tb.assertPaths(netplay.Path{})
+	})
 }
 
 func TestTheServerLearnsNeitherTheCodeNorTheSignals(t *testing.T) {

@@ -35,6 +35,9 @@ type search struct {
 	failure string
 }
 
+// sendFunc reports whether a direct path took a datagram. It does not block, nor keep the datagram.
+type sendFunc func(datagram []byte) bool
+
 // attempt is one try at a direct path, and then that path. A platform's function runs it on a goroutine of its own.
 type attempt struct {
 	peer   *peer
@@ -47,7 +50,7 @@ type attempt struct {
 	stop    context.CancelFunc
 
 	// The room's mutex guards the rest. send is nil until it opens.
-	send  func([]byte)
+	send  sendFunc
 	heard int
 	// A STUN server's answer shows that UDP gets out, here or there.
 	mappedHere, mappedThere bool
@@ -193,8 +196,8 @@ func (a *attempt) tell(s signal) {
 	a.peer.tell(now, a.number, s)
 }
 
-// opened puts the path to use. send must not block, nor keep its argument.
-func (a *attempt) opened(send func([]byte)) {
+// opened puts the path to use.
+func (a *attempt) opened(send sendFunc) {
 	now, unlock := a.lock()
 	defer unlock()
 	p := a.peer
