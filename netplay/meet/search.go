@@ -236,7 +236,7 @@ func (a *attempt) ended(err error) {
 		// The path was lost, or the signals were.
 	case err != nil:
 		p.failure = "a direct path could not be set up"
-	case a.stun != "" && !(a.mappedHere && a.mappedThere):
+	case a.stun != "" && (!a.mappedHere || !a.mappedThere):
 		p.failure = p.pick(!a.mappedHere, "UDP is blocked at the host", "UDP is blocked at the guest")
 		if !a.mappedHere && !a.mappedThere {
 			p.failure = "no UDP reaches the server"
