@@ -59,7 +59,7 @@ func (c Camera) Lens(width, height int) Lens {
 // Usable is false if the camera's numbers make no picture.
 func (l *Lens) Usable() bool {
 	sum := l.fromWorld[0][3] + l.fromWorld[1][3] + l.fromWorld[2][3]
-	return sum-sum == 0 && l.Focal > 1e-6 && l.Near < l.Far && (l.Near > 0 || l.Orthographic) //nolint:staticcheck // false for NaN and infinity
+	return math.Abs(sum) < math.MaxFloat64 && l.Focal > 1e-6 && l.Near < l.Far && (l.Near > 0 || l.Orthographic)
 }
 
 // Project returns a point's pixel from the image's corner, and whether it is between the near and far planes.
