@@ -59,7 +59,8 @@ type Shader struct {
 // Check returns the first such mistake, with its line and column.
 func Check(source []byte) (Shader, error) {
 	c := &checker{files: token.NewFileSet(), functions: map[string]*function{}, scopes: []map[string]value{{}}, insertions: map[int]string{}}
-	file, err := parser.ParseFile(c.files, "", source, parser.SkipObjectResolution)
+	// Resolving names is what bounds how deep scopes nest.
+	file, err := parser.ParseFile(c.files, "", source, 0)
 	if err != nil {
 		return Shader{}, err
 	}
