@@ -163,7 +163,7 @@ func TestEachNodeOfAMesh(t *testing.T) {
 		{"viewDir", nil, numbers{-0.5 * toEye, 0, toEye}},
 		{"light", nil, numbers{0.4, 0.4, 0.4}},
 		{"emissive", nil, numbers{0.1, 0, 0.7}},
-		{"fresnel", nil, numbers{math.Pow(1-facing, 3)}},
+		{"fresnel", nil, numbers{(1 - facing) * (1 - facing) * (1 - facing)}},
 		{"fresnel", wired{"power": 0.5}, numbers{math.Sqrt(1 - facing)}},
 	}
 	// One shader serves them all, and a knob picks the case. A value of -1 to 2 becomes a level of 0 to 1.
