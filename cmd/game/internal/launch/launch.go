@@ -2,15 +2,19 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/sameframe/sameframe/cmd/game/internal/settings"
 )
 
 // Exit codes.
@@ -24,6 +28,7 @@ type Mode string
 
 // The modes.
 const (
+	Menu   Mode = "menu"
 	Play   Mode = "play"
 	Local  Mode = "local"
 	Train  Mode = "train"
@@ -34,23 +39,42 @@ const (
 )
 
 const (
-	maxLag     = time.Second
-	maxScale   = 16
-	maxSeconds = 99
-	maxPlayers = 8
+	maxLag   = time.Second
+	maxScale = 16
 )
 
-// Guest is where to find a host.
+// MaxPlayers is the most who take turns in one match.
+const MaxPlayers = 8
+
+// Guest is where to find a host: a link, or an address and a code.
 type Guest struct {
-	Address string `arg:"" help:"The host's address, such as 192.168.1.20:7000."`
-	Code    string `arg:"" help:"The join code that the host was given."`
+	Address string `arg:"" help:"The match's link, or the host's address, such as 192.168.1.20:7000."`
+	Code    string `arg:"" optional:"" help:"With an address, the join code that the host was given."`
+}
+
+// ParseGuest reads what a player pastes: a link, alone or in a sentence, or the command that a host printed.
+func ParseGuest(text string) Guest {
+	words := strings.Fields(text)
+	if at := slices.IndexFunc(words, func(word string) bool { return strings.Contains(word, "://") }); at >= 0 {
+		return Guest{Address: strings.Trim(words[at], `"'<>().,!?`)}
+	}
+	if len(words) > 2 && words[0] == "game" {
+		words = words[2:]
+	}
+	if len(words) >= 2 && strings.Contains(words[0], ":") {
+		return Guest{strings.Trim(words[0], `"'`), strings.Trim(strings.Join(words[1:], " "), `"'`)}
+	}
+	return Guest{Address: strings.Join(words, " ")}
 }
 
 // Command is the command line.
 type Command struct {
 	Mode Mode `kong:"-"`
+	// given has the flags that were on the command line.
+	given []string
 
-	Play  struct{} `cmd:"" default:"1" help:"Play against the computer. This is the default."`
+	Menu  struct{} `cmd:"" help:"Open the title menu. This is the default."`
+	Play  struct{} `cmd:"" default:"1" help:"Play against the computer. This is the default with a flag that is about a match."`
 	Local struct{} `cmd:"" help:"Two players at this machine."`
 	Train struct{} `cmd:"" help:"Practise on a dummy, with no clock and no recording."`
 	Host  struct {
@@ -70,6 +94,8 @@ type Command struct {
 	Lag       time.Duration    `placeholder:"D" help:"Add this much to the round trip, such as 150ms. Offline, the second player is put that far away."`
 	Delay     int              `default:"2" placeholder:"TICKS" help:"The input delay online. The default is 2."`
 	Timeout   time.Duration    `default:"5s" placeholder:"D" help:"How long a peer may be silent. The default is 5s."`
+	Server    string           `placeholder:"URL" help:"Host through this meet server, for a link that works behind any router."`
+	RelayOnly bool             `help:"Play a link's match only through its server, which keeps your address from the others."`
 	Assets    string           `placeholder:"DIR" help:"Train with the files in this folder, and reload them as they are saved. An empty or new folder gets the built-in files."`
 	RecordDir string           `placeholder:"DIR" help:"Where recordings go. The default is sameframe/replays in your data folder."`
 	Scale     int              `default:"3" placeholder:"N" help:"The window's size, in multiples of 384x216. The default is 3."`
@@ -80,13 +106,20 @@ type Command struct {
 // Parse reads the arguments. For --help and --version it prints and exits.
 func Parse(args []string) (*Command, error) {
 	var c Command
-	parser := kong.Must(&c, kong.Name("game"), kong.Description("The sameframe duel. Press P in the window for the controls."),
+	parser := kong.Must(&c, kong.Name("game"), kong.Description("The sameframe duel. A flag wins over what was saved in its Settings menu."),
 		kong.Vars{"version": version()}, kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}))
 	verb, err := parser.Parse(args)
 	if err == nil {
 		c.Mode = Mode(strings.Fields(verb.Command())[0])
+		for _, step := range verb.Path {
+			if step.Flag != nil {
+				c.given = append(c.given, step.Flag.Name)
+			}
+		}
 		if c.Mode == Play && c.Assets != "" {
 			c.Mode = Train
+		} else if c.Mode == Play && !slices.Contains(args, string(Play)) && !slices.ContainsFunc(c.given, isAboutAMatch) {
+			c.Mode = Menu
 		}
 		err = c.check()
 	}
@@ -94,6 +127,33 @@ func Parse(args []string) (*Command, error) {
 		return nil, fmt.Errorf("%w; see game --help", err)
 	}
 	return &c, nil
+}
+
+func isAboutAMatch(flag string) bool {
+	return !slices.Contains([]string{"scale", "mute", "server", "relay-only"}, flag)
+}
+
+// Override returns saved settings with the flags that were given in their place.
+func (c *Command) Override(s settings.Settings) settings.Settings {
+	for _, flag := range c.given {
+		switch flag {
+		case "server":
+			s.Server = c.Server
+		case "relay-only":
+			s.RelayOnly = c.RelayOnly
+		case "view":
+			s.View = c.View
+		case "delay":
+			s.Delay = c.Delay
+		case "skill":
+			s.Skill = c.Skill
+		case "seconds":
+			s.Seconds = c.Seconds
+		case "mute":
+			s.Mute = c.Mute
+		}
+	}
+	return s
 }
 
 // MustParse is Parse of the process's arguments, and exits if they are wrong.
@@ -107,7 +167,14 @@ func MustParse() *Command {
 }
 
 func (c *Command) check() error {
+	guest := cmp.Or(c.Join, c.Watch)
 	switch {
+	case guest.Address != "" && guest.Code == "" && !strings.ContainsAny(guest.Address, "/#"):
+		return errors.New(`expected "<code>" after an address; give both, or a link`)
+	case c.Mode == Host && c.Server != "" && (c.Host.Code != "" || slices.Contains(c.given, "listen")):
+		return errors.New("a match on a --server has a random code and no port; leave --code and --listen out")
+	case c.Mode == Host && c.RelayOnly && c.Server == "", guest.Code != "" && c.RelayOnly:
+		return errors.New("--relay-only needs a server to relay through; host with --server, or join a link")
 	case c.Assets != "" && c.Mode != Train:
 		return fmt.Errorf("--assets is for training, since edited sheets would not match a peer or a recording; leave it out of %q", c.Mode)
 	case c.Lag != 0 && (c.Mode == Train || c.Mode == Replay):
@@ -115,8 +182,8 @@ func (c *Command) check() error {
 	case c.Timeout <= 0:
 		return fmt.Errorf("--timeout is %v; use a positive duration, such as 5s", c.Timeout)
 	}
-	return errors.Join(within("skill", c.Skill, 0, 100), within("seconds", c.Seconds, 1, maxSeconds), within("lag", c.Lag, 0, maxLag),
-		within("delay", c.Delay, 0, 60), within("scale", c.Scale, 1, maxScale), within("players", c.Host.Players, 2, maxPlayers))
+	return errors.Join(within("skill", c.Skill, 0, settings.MaxSkill), within("seconds", c.Seconds, 1, settings.MaxSeconds), within("lag", c.Lag, 0, maxLag),
+		within("delay", c.Delay, 0, settings.MaxDelay), within("scale", c.Scale, 1, maxScale), within("players", c.Host.Players, 2, MaxPlayers))
 }
 
 func within[T int | time.Duration](flag string, value, low, high T) error {

@@ -8,18 +8,24 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/cmd/game/internal/launch"
+	"github.com/sameframe/sameframe/cmd/game/internal/settings"
 )
 
 func TestParseFindsTheMode(t *testing.T) {
 	for args, want := range map[string]launch.Mode{
-		"":                          launch.Play,
-		"--lag 100ms":               launch.Play,
-		"--assets art":              launch.Train,
-		"local --seconds 30":        launch.Local,
-		"host --players 4":          launch.Host,
-		"join localhost:7000 code":  launch.Join,
-		"watch localhost:7000 code": launch.Watch,
-		"replay a.replay":           launch.Replay,
+		"":                                    launch.Menu,
+		"--scale 2 --mute --server localhost": launch.Menu,
+		"menu --seconds 30":                   launch.Menu,
+		"play":                                launch.Play,
+		"--skill 80":                          launch.Play,
+		"join http://localhost/#code":         launch.Join,
+		"--lag 100ms":                         launch.Play,
+		"--assets art":                        launch.Train,
+		"local --seconds 30":                  launch.Local,
+		"host --players 4":                    launch.Host,
+		"join localhost:7000 code":            launch.Join,
+		"watch localhost:7000 code":           launch.Watch,
+		"replay a.replay":                     launch.Replay,
 	} {
 		c, err := launch.Parse(strings.Fields(args))
 		require.NoError(t, err, args)
@@ -38,9 +44,35 @@ func TestParseNamesWhatIsWrong(t *testing.T) {
 		"--timeout 0s":              "--timeout is 0s",
 		"--view future":             `"confirmed","predicted"`,
 		"host --players 1":          "--players is 1",
-		"join localhost:7000":       "<code>",
+		"host --server localhost --code a-code-of-my-own": "leave --code and --listen out",
+		"host --relay-only":   "needs a server",
+		"join localhost:7000": "<code>",
 	} {
 		_, err := launch.Parse(strings.Fields(args))
 		assert.ErrorContains(t, err, want, args)
+	}
+}
+
+func TestOnlyGivenFlagsWinOverSavedSettings(t *testing.T) {
+	c, err := launch.Parse(strings.Fields("host --delay 2 --mute"))
+	require.NoError(t, err)
+
+	got := c.Override(settings.Settings{View: settings.Predicted, Delay: 5, Skill: 10})
+
+	assert.Equal(t, settings.Settings{View: settings.Predicted, Delay: 2, Skill: 10, Mute: true}, got)
+}
+
+func TestParseGuestTakesWhatPeoplePaste(t *testing.T) {
+	link, address := launch.Guest{Address: "https://play.example/#AB-CD"}, launch.Guest{Address: "10.0.0.2:7000", Code: "AB-CD"}
+	for text, want := range map[string]launch.Guest{
+		" https://play.example/#AB-CD\r\n":              link,
+		"Play me at (https://play.example/#AB-CD), ok?": link,
+		"game join 'https://play.example/#AB-CD'":       link,
+		"10.0.0.2:7000 AB-CD":                           address,
+		"  game watch 10.0.0.2:7000  AB-CD":             address,
+		"game join 10.0.0.2:7000 'a code of my own'":    {Address: "10.0.0.2:7000", Code: "a code of my own"},
+		"AB CD": {Address: "AB CD"},
+	} {
+		assert.Equal(t, want, launch.ParseGuest(text), text)
 	}
 }

@@ -2,10 +2,12 @@ package window
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/sameframe/sameframe/cmd/game/internal/launch"
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/render"
 	"github.com/sameframe/sameframe/sim"
@@ -13,6 +15,10 @@ import (
 
 // shortcut is a button that the duel never sees: it enters the fireball's motion.
 const shortcut = duel.Heavy << 1
+
+func buttonNames(d *duel.Duel) []string {
+	return slices.Concat(d.Game.Config().Buttons, []string{"fireball"})
+}
 
 func newControls(d *duel.Duel) *render.Controls {
 	// Each seat's keys are for left, right, up, down, light, medium, heavy and the shortcut.
@@ -28,32 +34,45 @@ func newControls(d *duel.Duel) *render.Controls {
 		}
 		return bindings.WithPadDirections(duel.Left, duel.Right, duel.Up, duel.Down)
 	}
-	return render.NewControls(slices.Concat(d.Game.Config().Buttons, []string{"fireball"}),
+	return render.NewControls(buttonNames(d),
 		seat(ebiten.KeyA, ebiten.KeyD, ebiten.KeyW, ebiten.KeyS, ebiten.KeyF, ebiten.KeyG, ebiten.KeyH, ebiten.KeyT),
 		seat(ebiten.KeyLeft, ebiten.KeyRight, ebiten.KeyUp, ebiten.KeyDown, ebiten.KeyJ, ebiten.KeyK, ebiten.KeyL, ebiten.KeyI))
 }
 
 // seat is one person at the controls.
 type seat struct {
-	controls *render.Controls
-	index    int
+	game  *game
+	index int
+	// ignored is what has been held since a menu was open.
+	ignored sim.Input
 	// motion is what is left to enter of a fireball, and shortcutHeld keeps it to one for each press.
 	motion       []sim.Input
 	shortcutHeld bool
 }
 
-func (g *game) soloSeat() *seat { return &seat{controls: g.controls, index: render.AnySeat} }
+// takeSeats seats one person at every device, or two at their own.
+func (g *game) takeSeats(people int) {
+	g.seats = [][]*seat{nil, {{game: g, index: render.AnySeat}}, {{game: g}, {game: g, index: 1}}}[people]
+}
 
-func (g *game) twoSeats() []*seat {
-	return []*seat{{controls: g.controls}, {controls: g.controls, index: 1}}
+func (g *game) ignoreHeld() {
+	for _, s := range g.seats {
+		s.ignored = g.controls.Input(s.index)
+	}
 }
 
 // take returns the input of the player in this seat for one tick.
-func (s *seat) take(d *duel.Duel, w *sim.World, player int) sim.Input {
-	in := s.controls.Input(s.index)
+func (s *seat) take(w *sim.World, player int) sim.Input {
+	g := s.game
+	in := g.controls.Input(s.index)
+	s.ignored &= in
+	in &^= s.ignored
+	if s == g.seats[0] && !g.menus.covering {
+		in |= g.touch.held
+	}
 	if in&shortcut != 0 && !s.shortcutHeld && len(s.motion) == 0 && w != nil {
-		b, forward := d.Bout.Get(w), duel.Right
-		if side := slices.Index(b.Players[:], int8(player)); side >= 0 && d.Fighters.Get(w, b.Fighters[side]).FacingLeft {
+		forward := duel.Right
+		if side := slices.Index(g.duel.Bout.Get(w).Players[:], int8(player)); side >= 0 && g.fighter(w, side).FacingLeft {
 			forward = duel.Left
 		}
 		s.motion = []sim.Input{duel.Down, duel.Down | forward, forward | duel.Light}
@@ -65,39 +84,48 @@ func (s *seat) take(d *duel.Duel, w *sim.World, player int) sim.Input {
 	return in &^ shortcut
 }
 
-func padPressed(button ebiten.StandardGamepadButton) bool {
-	return slices.ContainsFunc(ebiten.AppendGamepadIDs(nil), func(id ebiten.GamepadID) bool {
-		return inpututil.IsStandardGamepadButtonJustPressed(id, button)
-	})
+// bound reports whether a player has taken a control for the match, so that it does nothing else.
+func (g *game) bound(control render.Control) bool {
+	return g.kind != launch.Replay && (g.controls.Bindings(0)[control] != 0 || g.controls.Bindings(1)[control] != 0)
 }
 
-// controlHint is the line of controls for so many people at this machine.
-func (p painter) controlHint(people int) {
+func (g *game) unboundKey(key ebiten.Key) bool {
+	return inpututil.IsKeyJustPressed(key) && !g.bound(render.Key(key))
+}
+
+// hotkey reports whether a key has just gone down, for the window and not for a menu or a fighter.
+func (g *game) hotkey(key ebiten.Key) bool { return !g.menus.covering && g.unboundKey(key) }
+
+func (g *game) padHotkey(button ebiten.StandardGamepadButton) bool {
+	control, _ := g.controls.Pressed()
+	return !g.menus.covering && control == render.PadButton(button) && !g.bound(control)
+}
+
+// drawControlHint names the present bindings along the bottom of the stage.
+func (g *game) drawControlHint(p painter) {
+	keys := func(seat int, buttons ...sim.Input) string {
+		var names []string
+		for _, button := range buttons {
+			names = append(names, g.controlName(seat, button, false))
+		}
+		return strings.NewReplacer("Up Left Down Right", "arrows", "W A S D", "WASD").Replace(strings.Join(names, " "))
+	}
+	move := func(seat int) string { return keys(seat, duel.Up, duel.Left, duel.Down, duel.Right) }
+	all := func(seat int) string {
+		return move(seat) + ", " + keys(seat, duel.Light, duel.Medium, duel.Heavy) + ", " + keys(seat, shortcut)
+	}
+	pad := func(button sim.Input) string { return strings.TrimPrefix(g.controlName(0, button, true), "Pad ") }
+	_, hasPad := g.controls.Pad(0)
 	switch {
-	case people == 0:
-		p.hint(0, "F1", "hitboxes", "F2", "network", "M", "sound", "Esc", "quit")
-	case people == 2:
-		p.hint(0, "P1", "WASD, F G H, T", "P2", "arrows, J K L, I", "P", "pause and help")
-	case len(ebiten.AppendGamepadIDs(nil)) > 0:
-		p.hint(0, "Stick", "move", "X", "light", "Y", "medium", "B", "heavy", "A", "fireball", "Start", "help")
+	case g.touch.shown || g.menus.top() != nil:
+	case len(g.seats) == 0:
+		p.hint(0, "F1", "hitboxes", "F2", "network", "M", "sound", "Esc", "leave")
+	case len(g.seats) == 2:
+		p.hint(0, "P1", all(0), "P2", all(1), "P", "pause and help")
+	case hasPad:
+		p.hint(0, "Stick", "move", pad(duel.Light), "light", pad(duel.Medium), "medium", pad(duel.Heavy), "heavy", pad(shortcut), "fireball", "Start", "help")
 	default:
-		p.hint(0, "WASD", "move", "J", "light", "K", "medium", "L", "heavy", "I", "fireball", "P", "pause and help")
+		either := func(button sim.Input) string { return keys(0, button) + "/" + keys(1, button) }
+		p.hint(0, move(0), "move", either(duel.Light), "light", either(duel.Medium), "medium", either(duel.Heavy), "heavy", either(shortcut), "fireball", "P", "pause and help")
 	}
-}
-
-// help is the card that is up during a pause.
-func (p painter) help() {
-	top := p.card("Paused", 14)
-	for i, column := range []string{
-		"\nMove, jump, crouch\nLight, medium, heavy\nFireball",
-		"Left keys\nW A S D\nF G H\nT", "Right keys\nArrows\nJ K L\nI", "Gamepad\nStick or pad\nX Y B\nA",
-	} {
-		p.text(column, [...]float64{30, 150, 218, 290}[i], top, render.AlignLeft, [...]hue{white, gold, gold, gold}[i])
-	}
-	p.text("Hold back to block: crouch for low kicks, stand for jump kicks.\n"+
-		"Down and heavy is an uppercut that beats jumps.\n"+
-		"Chain light, medium, heavy and fireball into a combo.\n"+
-		"Down, down-forward, forward and an attack is a fireball too.", 30, top+5*lineHeight, render.AlignLeft, white)
-	p.text("F1  hitboxes and frame data\nF2  network figures\nF3  confirmed or predicted view\nF11  full screen", 30, top+10*lineHeight, render.AlignLeft, grey)
-	p.text("P  go on\n.  step one tick, offline\nM  sound\nEsc  quit", 218, top+10*lineHeight, render.AlignLeft, grey)
 }

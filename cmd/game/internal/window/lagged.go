@@ -28,14 +28,15 @@ func (g *game) openLagged() (mode, error) {
 		return nil, err
 	}
 	far, err := netplay.Join(g.duel.Game, there, here.Addr(), netplay.Options{
+		Name: "simulated",
 		Code: near.Code(), Delay: options.Delay, Window: options.Window, Timeout: -1,
 	})
 	if err != nil {
 		return nil, err
 	}
 	l := &lagged{couch: g.newCouch(), network: network}
-	l.online = g.newOnline(near, l.couch.seats...)
-	l.lobby = []string{"Connecting", "The other player is on a simulated network.", g.command.Lag.String() + " there and back"}
+	l.online = g.newOnline(near, nil)
+	l.target = "a simulated network"
 	there.Every(tickTime, func() {
 		var in sim.Input
 		if _, taken := far.InputTick(); taken {
@@ -67,7 +68,7 @@ func (l *lagged) label(player int8) string { return l.couch.label(player) }
 
 func (l *lagged) draw(p painter, w *sim.World) {
 	l.online.draw(p, w)
-	if w != nil && !l.paused {
-		p.hint(1, "F3", "switch from the "+l.view()+" view", "F2", "network figures")
+	if w != nil && l.game.menus.top() == nil {
+		p.hint(1, "F3", "switch from the "+l.view+" view", "F2", "network figures")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/sameframe/sameframe/cmd/game/internal/launch"
+	"github.com/sameframe/sameframe/cmd/game/internal/menu"
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/render"
 	"github.com/sameframe/sameframe/sim"
@@ -13,39 +14,39 @@ import (
 
 // couch is the two players at this machine. The second is the computer if it has no seat.
 type couch struct {
-	duel     *duel.Duel
-	seats    []*seat
+	game     *game
 	computer *duel.Opponent
 }
 
 func (g *game) newCouch() couch {
-	if g.command.Mode == launch.Local {
-		return couch{duel: g.duel, seats: g.twoSeats()}
+	if g.kind == launch.Local {
+		g.takeSeats(2)
+		return couch{game: g}
 	}
-	computer := g.duel.NewOpponent(1, rand.Uint64())
-	computer.Skill = g.command.Skill
-	return couch{g.duel, []*seat{g.soloSeat()}, computer}
+	g.takeSeats(1)
+	return couch{g, g.duel.NewOpponent(1, rand.Uint64())}
 }
 
 func (c couch) input(w *sim.World, player int) sim.Input {
 	switch {
-	case player < len(c.seats):
-		return c.seats[player].take(c.duel, w, player)
+	case player < len(c.game.seats):
+		return c.game.seats[player].take(w, player)
 	case w == nil:
 		return 0
 	}
+	c.computer.Skill = c.game.settings.Skill
 	return c.computer.Input(w)
 }
 
 func (c couch) label(player int8) string {
-	if int(player) >= len(c.seats) {
+	if int(player) >= len(c.game.seats) {
 		return "CPU"
 	}
 	return playerName(player)
 }
 
 func (g *game) newMatch() sim.Match {
-	options := duel.Options{Training: g.command.Mode == launch.Train, Seconds: uint8(g.command.Seconds)}
+	options := duel.Options{Training: g.kind == launch.Train || g.kind == launch.Menu, Seconds: uint8(g.settings.Seconds)}
 	return sim.Match{Seed: rand.Uint64(), Options: options.Bytes()}
 }
 
@@ -53,11 +54,14 @@ func (g *game) newMatch() sim.Match {
 type offline struct {
 	couch
 	match *render.LocalMatch
-	// stepping keeps the help card off a match that is being stepped through.
+	// stepping keeps the match paused with no menu over it.
 	stepping bool
 }
 
 func (g *game) openOffline() (mode, error) {
+	if g.command.Lag > 0 {
+		return g.openLagged()
+	}
 	w, err := g.duel.Game.NewWorld(g.newMatch())
 	if err != nil {
 		return nil, err
@@ -73,23 +77,27 @@ func (g *game) openOffline() (mode, error) {
 func (o *offline) source() render.Source { return o.match }
 
 func (o *offline) frame() {
-	if pressed(ebiten.KeyPeriod) {
+	if o.game.hotkey(ebiten.KeyPeriod) {
 		o.stepping = true
 		o.match.StepForward()
 	}
+	o.match.Paused = o.stepping || o.game.menus.top() != nil
+}
+
+// stopStepping lets a match go on that was being stepped through, and reports whether it was.
+func (o *offline) stopStepping() (was bool) {
+	was, o.stepping = o.stepping, false
+	return was
 }
 
 func (o *offline) inputs(w *sim.World) []sim.Input { return []sim.Input{o.input(w, 0), o.input(w, 1)} }
 
-func (o *offline) togglePause() { o.match.Paused, o.stepping = !o.match.Paused, false }
+func (o *offline) rows() []menu.Row { return nil }
 
 func (o *offline) draw(p painter, _ *sim.World) {
 	if o.stepping {
 		p.hint(0, ".", "step", "P", "go on")
-		return
-	}
-	p.controlHint(len(o.seats))
-	if o.match.Paused {
-		p.help()
+	} else {
+		o.game.drawControlHint(p)
 	}
 }

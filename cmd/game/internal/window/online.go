@@ -2,19 +2,17 @@ package window
 
 import (
 	"errors"
-	"fmt"
-	"math/rand/v2"
-	"net"
 	"slices"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/sameframe/sameframe/cmd/game/internal/launch"
+	"github.com/sameframe/sameframe/cmd/game/internal/menu"
+	"github.com/sameframe/sameframe/cmd/game/internal/settings"
 	"github.com/sameframe/sameframe/examples/duel"
-	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/netplay"
-	"github.com/sameframe/sameframe/netplay/netsim"
+	"github.com/sameframe/sameframe/netplay/meet"
 	"github.com/sameframe/sameframe/render"
 	"github.com/sameframe/sameframe/sim"
 )
@@ -25,135 +23,51 @@ const tickTime = time.Second / duel.Rate
 type online struct {
 	game  *game
 	match *render.OnlineMatch
-	// seats is empty for a spectator.
-	seats []*seat
-	// lobby is the title and lines of the card that is up until the match starts.
-	lobby             []string
-	predicted, paused bool
-	interrupted       map[int]bool
+	// room is nil in a match by address and code.
+	room *meet.Room
+	// invitation is the link or command that joins it, and target what is being connected to.
+	invitation, target string
+	// reopen connects in the same way again.
+	reopen opener
+	// startsByHand is set for a host who starts the match from the lobby.
+	startsByHand bool
+	// announced is set once the link works, and has been printed.
+	announced bool
+
+	// view, delay and paused are what the session was last told.
+	view        string
+	delay       int
+	paused      bool
+	interrupted map[int]bool
 }
 
-func (g *game) sessionOptions() (netplay.Options, error) {
-	out, err := g.newRecording()
-	if err != nil {
-		return netplay.Options{}, err
-	}
-	c := g.command
-	var window *int
-	if c.Lag > 0 {
-		// Added lag widens the window, so that it is felt as lag and not as stalls.
-		window = new(8 + int(c.Lag/2/tickTime))
-	}
-	return netplay.Options{
-		Delay: &c.Delay, Window: window, Timeout: c.Timeout,
-		// The confirmed world is what is drawn, so a guest should not wait a round trip for it.
-		Eager:  true,
-		Record: out, DesyncDir: out.dir, OnTick: g.announceResult,
-	}, nil
-}
-
-func (g *game) transport(socket *netplay.Socket) netplay.Transport {
-	g.closers = append(g.closers, socket.Close)
-	if g.command.Lag == 0 {
-		return socket
-	}
-	return netsim.Degrade(socket, rand.Uint64(), netsim.Conditions{Latency: g.command.Lag})
-}
-
-func (g *game) openHost() (mode, error) {
-	options, err := g.sessionOptions()
-	if err != nil {
-		return nil, err
-	}
-	host := g.command.Host
-	options.Code, options.Match = host.Code, g.newMatch()
-	options.Match.Players = host.Players
-	socket, err := netplay.Listen(host.Listen)
-	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
-	}
-	session, err := netplay.Host(g.duel.Game, g.transport(socket), options)
-	if err != nil {
-		return nil, err
-	}
-	invitation := fmt.Sprintf("game join %s %s", reachable(socket.Addr()), say.Quote(session.Code()))
-	g.print("Hosting on %v. The others run:\n  %s", socket.Addr(), invitation)
-	o := g.newOnline(session, g.soloSeat())
-	o.lobby = []string{"Waiting for players", "The others run this, which is also in the terminal:", invitation}
-	return o, nil
-}
-
-// reachable turns an address on every interface into one that the local network can use.
-func reachable(addr net.Addr) string {
-	udp, ok := addr.(*net.UDPAddr)
-	if !ok || !udp.IP.IsUnspecified() {
-		return addr.String()
-	}
-	ip := net.IPv4(127, 0, 0, 1)
-	own, _ := net.InterfaceAddrs() // Without the list, loopback is all that is known.
-	for _, each := range own {
-		if network, ok := each.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
-			ip = network.IP
-			break
-		}
-	}
-	return (&net.UDPAddr{IP: ip, Port: udp.Port}).String()
-}
-
-func (g *game) openGuest(guest launch.Guest) (mode, error) {
-	options, err := g.sessionOptions()
-	if err != nil {
-		return nil, err
-	}
-	options.Code = guest.Code
-	socket, host, err := netplay.Dial(guest.Address)
-	if err != nil {
-		return nil, fmt.Errorf("%w; give the address that the host printed, such as 192.168.1.20:7000", err)
-	}
-	enter, seats := netplay.Join, []*seat{g.soloSeat()}
-	if g.command.Mode == launch.Watch {
-		enter, seats = netplay.Watch, nil
-	}
-	session, err := enter(g.duel.Game, g.transport(socket), host, options)
-	if err != nil {
-		return nil, err
-	}
-	o := g.newOnline(session, seats...)
-	o.lobby = []string{"Connecting", "The match starts when every player has joined.", guest.Address}
-	return o, nil
-}
-
-func (g *game) newOnline(session *netplay.Session, seats ...*seat) *online {
-	o := &online{game: g, seats: seats, interrupted: map[int]bool{}}
-	o.show(session, g.command.View == "predicted")
+func (g *game) newOnline(session *netplay.Session, room *meet.Room) *online {
+	o := &online{game: g, room: room, delay: g.settings.Delay, interrupted: map[int]bool{}}
+	o.show(session, g.settings.View)
+	o.showLobby()
 	return o
 }
 
-func (o *online) show(session *netplay.Session, predicted bool) {
-	view := render.Online
-	if o.predicted = predicted; predicted {
-		view = render.Predicted
+func (o *online) show(session *netplay.Session, view string) {
+	source := render.Online
+	if view == settings.Predicted {
+		source = render.Predicted
 	}
-	o.match = view(session)
+	o.view, o.match = view, source(session)
 	o.match.OnEvent = o.event
-}
-
-func (o *online) view() string {
-	if o.predicted {
-		return "predicted"
-	}
-	return "confirmed"
 }
 
 func (o *online) event(e netplay.Event) {
 	g, who := o.game, playerName(int8(e.Player))
 	switch e.Kind {
+	case netplay.Started:
+		g.menus.closeFrom(lobbyPage)
 	case netplay.Interrupted:
 		o.interrupted[e.Player] = true
 	case netplay.Resumed:
 		delete(o.interrupted, e.Player)
 	case netplay.Joined:
-		g.notices.dismiss()
+		g.menus.closeFrom(alertPage)
 		g.mention("%s joined", who)
 	case netplay.Left:
 		delete(o.interrupted, e.Player)
@@ -161,7 +75,7 @@ func (o *online) event(e netplay.Event) {
 		case e.Err == nil:
 			g.mention("%s left", who)
 		case !errors.Is(e.Err, netplay.ErrDesync):
-			g.alert("Lost "+who, e.Err.Error()+"\nThey can come back by joining with the same code.")
+			g.alert("Lost "+who, e.Err.Error()+"\nThey can come back by joining in the same way.")
 		default:
 			g.fail(e.Err)
 		}
@@ -170,7 +84,7 @@ func (o *online) event(e netplay.Event) {
 	case netplay.SpectatorLeft:
 		g.mention("A spectator left")
 	case netplay.Refused:
-		g.mention("Someone was turned away; the terminal says why")
+		g.mention("Someone was turned away: %s", turnedAway(e.Err))
 		g.warn(e.Err.Error())
 	case netplay.RecordingFailed:
 		g.alert("The recording stopped", e.Err.Error())
@@ -179,22 +93,56 @@ func (o *online) event(e netplay.Event) {
 
 func (o *online) source() render.Source { return o.match }
 
+func turnedAway(err error) string {
+	if errors.Is(err, netplay.ErrFull) {
+		return "the match is full"
+	}
+	return "their game differs"
+}
+
+// frame passes on what was changed by a key or in a menu.
 func (o *online) frame() {
-	if pressed(ebiten.KeyF3) && o.match.Err() == nil {
-		o.show(o.match.Session(), !o.predicted)
-		o.game.mention("Showing the %s world", o.view())
+	g, session := o.game, o.match.Session()
+	if o.match.Err() != nil {
+		return
+	}
+	if !o.announced && o.room != nil && g.kind == launch.Host && o.connected() {
+		o.announced = true
+		g.print("Hosting. The others open this link, or run game join with it:\n  %s", o.invitation)
+	}
+	if g.hotkey(ebiten.KeyF3) {
+		g.toggleView()
+		g.mention("Showing the %s world", g.settings.View)
+	}
+	if o.view != g.settings.View {
+		o.show(session, g.settings.View)
+	}
+	if len(g.seats) == 0 {
+		return
+	}
+	if o.delay != g.settings.Delay {
+		o.delay = g.settings.Delay
+		if err := session.SetDelay(o.delay); err != nil {
+			g.alert("The delay is not changed", err.Error())
+		}
+	}
+	if paused := g.menus.has(pausePage); paused != o.paused {
+		o.paused = paused
+		session.SetPaused(paused)
 	}
 }
 
 func (o *online) inputs(w *sim.World) []sim.Input {
-	return []sim.Input{o.seats[0].take(o.game.duel, w, o.match.Players()[0])}
+	return []sim.Input{o.game.seats[0].take(w, o.match.Players()[0])}
 }
 
-func (o *online) togglePause() {
-	if len(o.seats) > 0 && o.match.World() != nil && o.match.Err() == nil {
-		o.paused = !o.paused
-		o.match.Session().SetPaused(o.paused)
+func (o *online) rows() []menu.Row {
+	g := o.game
+	rows := o.copyRows()
+	for i := range rows {
+		rows[i].Help = ""
 	}
+	return append(rows, toggle("Network figures", g.showNetwork, func() { g.showNetwork = !g.showNetwork }))
 }
 
 func (o *online) label(player int8) string {
@@ -205,34 +153,19 @@ func (o *online) label(player int8) string {
 }
 
 func (o *online) draw(p painter, w *sim.World) {
-	session := o.match.Session()
-	if o.match.Err() != nil {
-		p.hint(0, "The session has ended.", "", "Esc", "quit")
+	g := o.game
+	if w == nil || o.match.Err() != nil {
 		return
 	}
-	if w == nil {
-		o.drawLobby(p)
-		return
-	}
-	p.controlHint(len(o.seats))
-	if o.game.showNetwork {
+	g.drawControlHint(p)
+	if g.showNetwork {
 		o.drawNetwork(p)
 	}
 	switch {
-	case o.paused:
-		p.help()
+	case g.menus.top() != nil:
 	case len(o.interrupted) > 0:
-		p.text("Nothing is coming from the other side.", middle, p.card("Waiting", 1), render.AlignCenter, white)
-	case session.Paused():
-		p.text("Another player has paused the match.", middle, p.card("Paused", 1), render.AlignCenter, white)
-	}
-}
-
-func (o *online) drawLobby(p painter) {
-	top := p.card(o.lobby[0], 4)
-	p.text(o.lobby[1], middle, top, render.AlignCenter, white)
-	p.text(o.lobby[2], middle, top+1.5*lineHeight, render.AlignCenter, gold)
-	if o.match.Session().Stats().Damaged > 0 {
-		p.text("Someone tried with a wrong join code.", middle, top+3*lineHeight, render.AlignCenter, red)
+		p.card("Waiting", "Nothing is coming from the other side.")
+	case o.match.Session().Paused():
+		p.card("Paused", "Another player has paused the match.")
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/sameframe/sameframe/cmd/game/internal/menu"
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/render"
 	"github.com/sameframe/sameframe/sim/fixed"
@@ -17,6 +18,9 @@ type hue uint32
 const (
 	white hue = 0xffffff
 	grey  hue = 0xb8b0d0
+	dim   hue = 0x786c98
+	dusk  hue = 0x2e2246
+	wine  hue = 0x8c2448
 	slate hue = 0x504468
 	night hue = 0x160e22
 	gold  hue = 0xffd040
@@ -27,7 +31,7 @@ const (
 
 const (
 	middle     = duel.Width / 2
-	lineHeight = 10
+	lineHeight = menu.LineHeight
 )
 
 func (h hue) faded(opacity float64) color.NRGBA {
@@ -47,6 +51,8 @@ type painter struct {
 	screen *ebiten.Image
 	look   *look
 }
+
+func (p painter) upright() bool { return p.screen.Bounds().Dy() > duel.Height }
 
 func (p painter) box(x, y, width, height float64, h hue) { p.veil(x, y, width, height, h, 1) }
 
@@ -69,15 +75,13 @@ func (p painter) heading(text string, x, y float64, align render.Align) {
 	p.Text(p.screen, p.look.medium, strings.ToUpper(text), x, y, align, render.Style{})
 }
 
-// card draws a titled panel in the middle of the screen, and returns the top of the room in it.
-func (p painter) card(title string, lines int) (top float64) {
-	const margin, titleHeight = 8, 22
-	height := float64(2*margin + titleHeight + lines*lineHeight)
-	top = (duel.Height - height) / 2
+// card says why a match stands still.
+func (p painter) card(title, text string) {
+	const top = duel.Height/2 - 24
 	p.veil(0, 0, duel.Width, duel.Height, night, 0.4)
-	p.NineSlice(p.screen, p.look.panel, render.Rect{X: 16, Y: top, W: duel.Width - 32, H: height}, render.Style{})
-	p.heading(title, middle, top+margin, render.AlignCenter)
-	return top + margin + titleHeight
+	p.NineSlice(p.screen, p.look.panel, render.Rect{X: middle - 110, Y: top, W: 220, H: 48}, render.Style{})
+	p.heading(title, middle, top+8, render.AlignCenter)
+	p.text(text, middle, top+30, render.AlignCenter, white)
 }
 
 // hint writes a line along the bottom of the screen. Each pair of words is a key and what it does.
@@ -85,45 +89,25 @@ func (p painter) hint(row int, pairs ...string) {
 	const gap = 9
 	y, total := float64(duel.Height-lineHeight*(row+1)), 0.0
 	for i := 0; i < len(pairs); i += 2 {
-		total += p.width(pairs[i]) + 3 + p.width(pairs[i+1]) + gap
+		total += textWidth(pairs[i]) + 3 + textWidth(pairs[i+1]) + gap
 	}
 	p.veil(0, y, duel.Width, lineHeight, night, 0.55)
 	x := float64(int(middle - total/2 + gap/2))
 	for i := 0; i < len(pairs); i += 2 {
 		p.text(pairs[i], x, y, render.AlignLeft, gold)
-		x += p.width(pairs[i]) + 3
+		x += textWidth(pairs[i]) + 3
 		p.text(pairs[i+1], x, y, render.AlignLeft, grey)
-		x += p.width(pairs[i+1]) + gap
+		x += textWidth(pairs[i+1]) + gap
 	}
 }
 
-func (p painter) width(text string) float64 {
+func textWidth(text string) float64 {
 	font, _ := render.BuiltinFont().Get()
 	return font.Width(text)
 }
 
-// wrap breaks text into lines no wider than width, at spaces where it can.
-func (p painter) wrap(text string, width float64) (lines []string) {
-	for paragraph := range strings.SplitSeq(text, "\n") {
-		line := ""
-		for _, char := range strings.Join(strings.Fields(paragraph), " ") {
-			if p.width(line+string(char)) > width {
-				rest := ""
-				if space := strings.LastIndexByte(line, ' '); space > 0 {
-					line, rest = line[:space], line[space+1:]
-				}
-				lines, line = append(lines, line), rest
-			}
-			line += string(char)
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
 func (p painter) loadingBar(fraction float64) {
 	const width, top = 160, duel.Height / 2
-	p.box(0, 0, duel.Width, duel.Height, night)
 	p.text("Loading", middle, top-14, render.AlignCenter, grey)
 	p.outline(middle-width/2-2, top-2, width+4, 8, slate)
 	p.box(middle-width/2, top, width*fraction, 4, gold)

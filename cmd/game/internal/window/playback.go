@@ -3,11 +3,14 @@ package window
 import (
 	"errors"
 	"fmt"
-	"os"
+	"image"
+	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/sameframe/sameframe/cmd/game/internal/library"
+	"github.com/sameframe/sameframe/cmd/game/internal/menu"
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/internal/say"
 	"github.com/sameframe/sameframe/render"
@@ -23,13 +26,15 @@ const (
 
 // playback is a recording, with its controls.
 type playback struct {
+	game     *game
 	match    *render.ReplayMatch
 	dragging bool
+	// covered is set while a menu has paused it.
+	covered bool
 }
 
-func (g *game) openReplay() (mode, error) {
-	path := g.command.Replay.File
-	file, err := os.Open(path)
+func (g *game) openReplay(from library.Library, path string) (mode, error) {
+	file, err := from.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -40,10 +45,9 @@ func (g *game) openReplay() (mode, error) {
 	}
 	match := render.Replay(player)
 	if damage := player.Damage(); damage != nil {
-		match.Paused = true
 		g.fail(errors.Join(fmt.Errorf("%q: %w", path, damage), fmt.Errorf("it plays as far as %s", say.Clock(player.End(), duel.Rate))))
 	}
-	return &playback{match: match}, nil
+	return &playback{game: g, match: match}, nil
 }
 
 func (b *playback) source() render.Source         { return b.match }
@@ -65,31 +69,59 @@ func repeating(key ebiten.Key) bool {
 	return frames == 1 || frames > 20 && frames%2 == 0
 }
 
+func (b *playback) rows() []menu.Row {
+	return []menu.Row{{Label: "Speed", Value: fmt.Sprintf("%gx", b.match.Speed), Adjust: b.changeSpeed}}
+}
+
+func (b *playback) changeSpeed(step int) {
+	b.match.Speed = min(max(math.Ldexp(b.match.Speed, step), slowest), fastest)
+}
+
 func (b *playback) frame() {
-	m := b.match
+	g, m := b.game, b.match
+	if g.menus.top() != nil || g.menus.covering {
+		b.covered, m.Paused = b.covered || !m.Paused, true
+		return
+	}
+	if b.covered {
+		b.covered, m.Paused = false, false
+	}
 	first, last := m.Span()
 	switch {
-	case repeating(ebiten.KeyPeriod) || padPressed(ebiten.StandardGamepadButtonFrontTopRight):
+	case g.pausePressed():
+		b.togglePause()
+	case repeating(ebiten.KeyPeriod) || g.padHotkey(ebiten.StandardGamepadButtonFrontTopRight):
 		m.StepForward()
-	case repeating(ebiten.KeyComma) || padPressed(ebiten.StandardGamepadButtonFrontTopLeft):
+	case repeating(ebiten.KeyComma) || g.padHotkey(ebiten.StandardGamepadButtonFrontTopLeft):
 		m.StepBack()
-	case pressed(ebiten.KeyArrowRight) || padPressed(ebiten.StandardGamepadButtonLeftRight):
+	case g.hotkey(ebiten.KeyArrowRight) || g.padHotkey(ebiten.StandardGamepadButtonLeftRight):
 		m.Seek(m.World().Tick() + skipTicks)
-	case pressed(ebiten.KeyArrowLeft) || padPressed(ebiten.StandardGamepadButtonLeftLeft):
+	case g.hotkey(ebiten.KeyArrowLeft) || g.padHotkey(ebiten.StandardGamepadButtonLeftLeft):
 		m.Seek(m.World().Tick() - min(skipTicks, m.World().Tick()))
-	case pressed(ebiten.KeyArrowUp) || padPressed(ebiten.StandardGamepadButtonLeftTop):
-		m.Speed = min(fastest, m.Speed*2)
-	case pressed(ebiten.KeyArrowDown) || padPressed(ebiten.StandardGamepadButtonLeftBottom):
-		m.Speed = max(slowest, m.Speed/2)
-	case pressed(ebiten.KeyHome):
+	case g.hotkey(ebiten.KeyArrowUp) || g.padHotkey(ebiten.StandardGamepadButtonLeftTop):
+		b.changeSpeed(1)
+	case g.hotkey(ebiten.KeyArrowDown) || g.padHotkey(ebiten.StandardGamepadButtonLeftBottom):
+		b.changeSpeed(-1)
+	case g.hotkey(ebiten.KeyHome):
 		m.Seek(first)
-	case pressed(ebiten.KeyEnd):
+	case g.hotkey(ebiten.KeyEnd):
 		m.Seek(last)
 	}
-	x, y := ebiten.CursorPosition()
-	grabbed := inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) && y >= seekTop-4 && y < seekTop+lineHeight+4
-	if b.dragging = grabbed || b.dragging && ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft); b.dragging {
-		m.Seek(first + sim.Tick(float64(last-first)*min(max(float64(x-seekLeft)/seekWidth, 0), 1)))
+	b.followPointer()
+}
+
+// followPointer seeks while the bar is dragged, and pauses at a click on the stage.
+func (b *playback) followPointer() {
+	at, down, pressed := image.Pt(ebiten.CursorPosition()), ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft), inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
+	for _, id := range ebiten.AppendTouchIDs(nil) {
+		at, down, pressed = image.Pt(ebiten.TouchPosition(id)), true, inpututil.TouchPressDuration(id) == 1
+	}
+	onBar := at.Y >= seekTop-8 && at.Y < duel.Height
+	b.dragging = pressed && onBar || b.dragging && down
+	if first, last := b.match.Span(); b.dragging {
+		b.match.Seek(first + sim.Tick(float64(last-first)*min(max(float64(at.X-seekLeft)/seekWidth, 0), 1)))
+	} else if pressed && at.In(stageArea()) && !at.In(b.game.menuButton().Inset(-menuButtonReach)) {
+		b.togglePause()
 	}
 }
 
@@ -108,5 +140,9 @@ func (b *playback) draw(p painter, w *sim.World) {
 		state = fmt.Sprintf("paused, %gx", b.match.Speed)
 	}
 	p.text(state, duel.Width-8, seekTop+1, render.AlignRight, white)
-	p.hint(0, "Space", "pause", ", .", "step", "Left Right", "skip", "Up Down", "speed", "F1", "hitboxes", "Esc", "quit")
+	if b.game.touch.shown {
+		p.hint(0, "Touch", "pause", "Drag the bar", "seek")
+	} else {
+		p.hint(0, "Space", "pause", ", .", "step", "Left Right", "skip", "Up Down", "speed", "F1", "hitboxes", "Esc", "leave")
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sameframe/sameframe/cmd/game/internal/framedata"
+	"github.com/sameframe/sameframe/cmd/game/internal/launch"
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/render"
 	"github.com/sameframe/sameframe/sim"
@@ -56,6 +57,9 @@ func (g *game) fighter(w *sim.World, side int) *duel.Fighter {
 }
 
 func (g *game) cue(c duel.Cue) {
+	if g.kind == launch.Menu {
+		return
+	}
 	s := &g.scene
 	x, y := pixels(c.At)
 	tone := render.Tone{Pan: (x - middle) / duel.Width}
@@ -141,10 +145,12 @@ func (g *game) drawScene(p painter, w *sim.World) {
 		p.Camera.X = float64((s.shake + 4) / 5 * (s.shake/2%2*2 - 1))
 	}
 	p.backdrop(w.Tick())
-	g.drawReferee(p, w)
+	if g.kind != launch.Menu {
+		g.drawReferee(p, w)
+	}
 	for _, f := range g.duel.Fighters.All(w) {
 		x, y := pixels(f.At)
-		p.pool(x, duel.Floor, 46-(duel.Floor-y)/4, night.tint(0.45))
+		p.pool(x+g.standAside(f), duel.Floor, 46-(duel.Floor-y)/4, night.tint(0.45))
 	}
 	for _, ball := range g.duel.Fireballs.All(w) {
 		x, _ := pixels(ball.At)
@@ -180,7 +186,7 @@ func (g *game) styleOf(w *sim.World, e sim.Entity) render.Style {
 		return render.Style{Layer: 2, Recolor: g.look.corners[ball.Side]}
 	}
 	f := g.duel.Fighters.Get(w, e)
-	style := render.Style{Recolor: g.look.corners[f.Side]}
+	style := render.Style{Recolor: g.look.corners[f.Side], OffsetX: g.standAside(f)}
 	// A blow should cover its target.
 	if f.Stun == 0 && f.Combo == 0 && !g.duel.Free(w, int(f.Side)) {
 		style.Layer = 1

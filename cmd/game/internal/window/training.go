@@ -12,6 +12,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/sameframe/sameframe/cmd/game/internal/art"
+	"github.com/sameframe/sameframe/cmd/game/internal/menu"
 	"github.com/sameframe/sameframe/examples/duel"
 	"github.com/sameframe/sameframe/render"
 	"github.com/sameframe/sameframe/sim"
@@ -39,7 +40,6 @@ func (d dummy) String() string {
 // training is an unrecorded match, whose files may be reloaded.
 type training struct {
 	offline
-	game  *game
 	dummy dummy
 
 	watcher *fsnotify.Watcher
@@ -71,7 +71,7 @@ func (g *game) openTraining() (mode, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &training{offline: offline{couch: g.newCouch(), match: render.Local(w)}, game: g}
+	t := &training{offline: offline{couch: g.newCouch(), match: render.Local(w)}}
 	g.showBoxes = true
 	if dir := g.command.Assets; dir != "" {
 		if t.watcher, err = fsnotify.NewWatcher(); err == nil {
@@ -88,12 +88,18 @@ func (g *game) openTraining() (mode, error) {
 
 func (t *training) frame() {
 	t.offline.frame()
-	if pressed(ebiten.KeyTab) || padPressed(ebiten.StandardGamepadButtonCenterLeft) {
+	if t.game.hotkey(ebiten.KeyTab) || t.game.padHotkey(ebiten.StandardGamepadButtonCenterLeft) {
 		t.dummy = (t.dummy + 1) % dummyKinds
 	}
 	if t.watcher != nil {
 		t.watch()
 	}
+}
+
+func (t *training) rows() []menu.Row {
+	return []menu.Row{{Label: "Dummy", Value: t.dummy.String(), Adjust: func(step int) {
+		t.dummy = dummy(menu.Cycle(int(t.dummy), step, 0, int(dummyKinds)-1))
+	}}}
 }
 
 func (t *training) inputs(w *sim.World) []sim.Input {
@@ -148,7 +154,7 @@ func (t *training) watch() {
 	if err := t.adopt(t.next); err != nil {
 		g.alert("Kept the old files", err.Error())
 	} else {
-		g.notices.dismiss()
+		g.menus.closeFrom(alertPage)
 		g.mention("Reloaded %s", g.command.Assets)
 	}
 	t.next = nil

@@ -81,6 +81,12 @@ type window struct {
 
 func open(t *testing.T, args ...string) *window {
 	t.Helper()
+	return openWith(t, t.TempDir(), args...)
+}
+
+// openWith opens a window that keeps its settings in the folder config.
+func openWith(t *testing.T, config string, args ...string) *window {
+	t.Helper()
 	w := &window{t: t, dir: t.TempDir(), exited: make(chan struct{})}
 	w.process = exec.Command(gameBinary(t), append(args, "--scale", "1")...)
 	w.startDisplay()
@@ -88,7 +94,7 @@ func open(t *testing.T, args ...string) *window {
 	require.NoError(t, err)
 	w.process.Stdout, w.process.Stderr = log, log
 	// With no configuration, ALSA has no device, whatever the machine has.
-	w.process.Env = append(os.Environ(), "DISPLAY="+w.display, "XDG_DATA_HOME="+w.dir, "ALSA_CONFIG_PATH="+os.DevNull, "LP_NUM_THREADS=0")
+	w.process.Env = append(os.Environ(), "DISPLAY="+w.display, "XDG_DATA_HOME="+w.dir, "XDG_CONFIG_HOME="+config, "ALSA_CONFIG_PATH="+os.DevNull, "LP_NUM_THREADS=0")
 	require.NoError(t, w.process.Start())
 	go func() {
 		_, _ = w.process.Wait(), log.Close()
@@ -169,7 +175,7 @@ func (w *window) hold(key, what string, holds func() bool) {
 	w.xdotool("keyup", key)
 }
 
-// quit presses Escape, and returns the exit code.
+// quit holds Escape, and returns the exit code.
 func (w *window) quit() int {
 	w.t.Helper()
 	w.hold("Escape", "the exit", w.hasExited)
@@ -177,36 +183,29 @@ func (w *window) quit() int {
 	return w.process.ProcessState.ExitCode()
 }
 
-// row returns a line of the screen as 0xRRGGBB, from the XWD file that Xvfb draws in.
-func (w *window) row(y int) []uint32 {
+func (w *window) row(y int) []uint32 { return w.screen()[y] }
+
+// screen returns each line of pixels as 0xRRGGBB, from the XWD file that Xvfb draws in.
+func (w *window) screen() (lines [duel.Height][]uint32) {
 	data, err := os.ReadFile(filepath.Join(w.dir, "Xvfb_screen0"))
 	require.NoError(w.t, err)
 	field := func(i int) int { return int(binary.BigEndian.Uint32(data[4*i:])) }
 	headerSize, stride, colormapSize := field(0), field(12), 12*field(19)
-	pixels := make([]uint32, duel.Width)
-	for x := range pixels {
-		pixels[x] = binary.NativeEndian.Uint32(data[headerSize+colormapSize+y*stride+4*x:]) & 0xffffff
+	for y := range lines {
+		lines[y] = make([]uint32, duel.Width)
+		for x := range lines[y] {
+			lines[y][x] = binary.NativeEndian.Uint32(data[headerSize+colormapSize+y*stride+4*x:]) & 0xffffff
+		}
 	}
-	return pixels
+	return lines
 }
 
 const panelEdge = 0xe8b860
 
 func (w *window) showsClock() bool { return w.row(15)[duel.Width/2-16] == panelEdge }
 
-// showsAlert looks for a card that ends in the red line of an alert.
-func (w *window) showsAlert() bool {
-	const alertRed = 0xff5850
-	for y := duel.Height / 2; y < duel.Height; y += 4 {
-		row := w.row(y)
-		for _, pixel := range row {
-			if pixel == alertRed && row[17] == panelEdge {
-				return true
-			}
-		}
-	}
-	return false
-}
+// showsAlert looks for the edge of the widest page.
+func (w *window) showsAlert() bool { return w.row(duel.Height / 2)[17] == panelEdge }
 
 func (w *window) alerts(pattern string) {
 	w.t.Helper()
