@@ -58,6 +58,9 @@ func (s *Space) placedMesh(c *Copy, m *placedMesh) {
 	if model, arrived := m.model.Get(); arrived {
 		m.takePart(c, model)
 	}
+	if m.geometry == nil { // It is still loading, or was warned of.
+		return
+	}
 	at := m.space
 	if m.screenSpace {
 		eye := s.view.Camera.matrix()
