@@ -9,12 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sameframe/sameframe/internal/state/core"
+	"github.com/sameframe/sameframe/replay/replaytest"
 	"github.com/sameframe/sameframe/sim"
 	"github.com/sameframe/sameframe/testdata/poses"
 )
 
-// Recorded replays depend on every bit of these, in every release. The tests of
-// replaycheck hold every other target to the same match.
+// Recorded replays depend on every bit of these, in every release.
 func TestPosesAndDigestsNeverChange(t *testing.T) {
 	g, tally := poses.Define()
 	w, err := g.NewWorld(sim.Match{})
@@ -27,4 +27,9 @@ func TestPosesAndDigestsNeverChange(t *testing.T) {
 		fmt.Fprintln(digests, data.Name, data.Digest)
 	}
 	assert.Equal(t, "e4f6990ae5b720f0 129 c560080e7174b175", fmt.Sprintf("%016x %d %016x", tally.Get(w).Hash, tally.Get(w).Overlaps, digests.Sum64()))
+}
+
+// The tests of replaycheck verify this replay on every target, which holds each to the hash above.
+func TestTheGoldenReplayIsThePinnedMatch(t *testing.T) {
+	replaytest.Golden(t, poses.Game, "../../testdata/poses/poses.replay", fmt.Sprint(poses.Ticks, " -"))
 }

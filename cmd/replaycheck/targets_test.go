@@ -31,6 +31,8 @@ func TestGoldensVerifyOnEveryTarget(t *testing.T) {
 	assert.Equal(t, len(u.list(goldens())), strings.Count(out.stdout, " ticks on "+all), out.stdout)
 	knights := u.run(0, "verify", "--targets", "auto", "--game", "./examples/knights", "examples/knights/testdata")
 	assert.Equal(t, len(u.list(inRepository("examples/knights/testdata"))), strings.Count(knights.stdout, " on "+all), knights.stdout)
+	poses := u.run(0, "verify", "--targets", "auto", "--game", "./testdata/poses", "testdata/poses/poses.replay")
+	assert.Contains(t, poses.stdout, " ticks on "+all)
 	assert.Regexp(t, `^replaycheck: skipped windows/amd64: needs Wine 9 or later.*bcryptprimitives.dll.*\n$`, out.stderr)
 	assert.Contains(t, u.run(2, "verify", "--targets", "windows/amd64", "testdata/replays").stderr, "needs Wine 9 or later")
 }

@@ -34,9 +34,9 @@ func (t *Tally) add(vectors ...fixed.Vec3) {
 }
 
 // Game returns the game. It takes no notice of its inputs.
-func Game() *sim.Game {
+func Game() (*sim.Game, error) {
 	g, _ := Define()
-	return g
+	return g, g.Err()
 }
 
 // Define returns the game and its tally.
