@@ -55,6 +55,8 @@ func loadCharacter(g *sim.Game, name string) (c character, err error) {
 	if err != nil {
 		return c, fmt.Errorf("%s.json: %w", name, err)
 	}
+	// Written out again, it is the same however the file was spaced or its lines were ended.
+	text, _ = json.MarshalIndent(c, "", " ")
 	var commands []string
 	for _, m := range c.Moves {
 		commands = append(commands, m.Command)
