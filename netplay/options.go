@@ -90,7 +90,7 @@ type Options struct {
 	Record io.Writer
 	// Notes gives the game's own notes for each recording. It is asked at the start,
 	// for such as names and the date, and again at the end, for a result. It may read
-	// the session but not change it. The limits are those of replay.NewWriterNotes.
+	// the session but not change it. The limits are those of replay.NewWriterWithNotes.
 	// A note past them, or a panic, gives [RecordingFailed] at the end, and a replay that lacks only notes.
 	Notes func(w *sim.World) map[string]string
 	// DesyncDir is the folder in which a desync is saved; see [Desync.Save].

@@ -28,7 +28,7 @@ type recording struct {
 
 func newRecording(out io.Writer, w *sim.World, ask func(*sim.World) map[string]string) *recording {
 	r := &recording{out: out, world: w, notes: notes{ask: ask}}
-	r.writer, r.err = replayfile.NewWriterNotes(&r.pending, w, r.notes.opening(w))
+	r.writer, r.err = replayfile.NewWriterWithNotes(&r.pending, w, r.notes.opening(w))
 	if r.err == nil {
 		r.writer.SnapshotAside()
 	}

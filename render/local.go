@@ -34,13 +34,15 @@ func Local(w *sim.World) *LocalMatch {
 }
 
 // Recorded is [Local], and writes a replay to out, which is complete after Close.
-func Recorded(w *sim.World, out io.Writer) (*LocalMatch, error) { return RecordedNotes(w, out, nil) }
+func Recorded(w *sim.World, out io.Writer) (*LocalMatch, error) {
+	return RecordedWithNotes(w, out, nil)
+}
 
-// RecordedNotes is [Recorded] with the game's own notes, as for [replay.NewWriterNotes].
-func RecordedNotes(w *sim.World, out io.Writer, notes map[string]string) (*LocalMatch, error) {
+// RecordedWithNotes is [Recorded] with the game's own notes, as for [replay.NewWriterWithNotes].
+func RecordedWithNotes(w *sim.World, out io.Writer, notes map[string]string) (*LocalMatch, error) {
 	m := Local(w)
 	var err error
-	if m.recorder, err = replay.NewWriterNotes(out, w, notes); err != nil {
+	if m.recorder, err = replay.NewWriterWithNotes(out, w, notes); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -188,7 +188,7 @@ func TestAWindowThatStopsDoesNotForfeit(t *testing.T) {
 func TestALocalRecordingHasTheGamesNotes(t *testing.T) {
 	var file bytes.Buffer
 	c := newCharge(1)
-	match := must(render.RecordedNotes(must(c.game.NewWorld(sim.Match{})), &file, map[string]string{"name": "left"}))
+	match := must(render.RecordedWithNotes(must(c.game.NewWorld(sim.Match{})), &file, map[string]string{"name": "left"}))
 	c.view(t, match).run(5)
 
 	require.NoError(t, match.SetNote("result", "a draw"))

@@ -57,7 +57,7 @@ func firstRelease(out io.Writer) {
 	g.System("jab", func(w *sim.World) { bag.Get(w).Hurt += 3 * int32(w.Input(0)) })
 	w, err := g.NewWorld(sim.Match{})
 	check(err)
-	writer, err := replay.NewWriterNotes(out, w, map[string]string{"player": "red", "date": "2026-03-01"})
+	writer, err := replay.NewWriterWithNotes(out, w, map[string]string{"player": "red", "date": "2026-03-01"})
 	check(err)
 	for _, input := range []sim.Input{0, 1, 1} {
 		w.Step(input)

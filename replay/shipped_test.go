@@ -23,7 +23,7 @@ import (
 func noted(t *testing.T) []byte {
 	var file bytes.Buffer
 	w := testgame.World(t, original(t), 0)
-	writer, err := replay.NewWriterNotes(&file, w, map[string]string{"players": "red, blå", "result": "unfinished"})
+	writer, err := replay.NewWriterWithNotes(&file, w, map[string]string{"players": "red, blå", "result": "unfinished"})
 	require.NoError(t, err)
 	for inputs := range record.Bots(w, 7, 720) {
 		w.Step(inputs...)
@@ -79,7 +79,7 @@ func TestRecordingAgainKeepsNotesWhereTheyWere(t *testing.T) {
 func TestARefusedNoteLeavesTheRecordingWhole(t *testing.T) {
 	var file bytes.Buffer
 	w := testgame.World(t, original(t), 0)
-	_, err := replay.NewWriterNotes(&file, w, map[string]string{"": "x"})
+	_, err := replay.NewWriterWithNotes(&file, w, map[string]string{"": "x"})
 	require.ErrorContains(t, err, "a note's name is empty")
 	require.Zero(t, file.Len())
 	writer, err := replay.NewWriter(&file, w)

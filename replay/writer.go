@@ -19,18 +19,18 @@ type Writer struct{ file *replayfile.Writer }
 //
 // Until [Writer.Close], changing the world outside its systems panics, since a
 // replay could not repeat that.
-func NewWriter(out io.Writer, w *sim.World) (*Writer, error) { return NewWriterNotes(out, w, nil) }
+func NewWriter(out io.Writer, w *sim.World) (*Writer, error) { return NewWriterWithNotes(out, w, nil) }
 
-// NewWriterNotes is [NewWriter] with the game's own notes, such as the players'
+// NewWriterWithNotes is [NewWriter] with the game's own notes, such as the players'
 // names and the date. They stand in the header, so [Open] gives them at once.
 //
 // A replay holds at most 256 notes, each of at most 16 KiB of UTF-8. They reach no hash.
-func NewWriterNotes(out io.Writer, w *sim.World, notes map[string]string) (*Writer, error) {
+func NewWriterWithNotes(out io.Writer, w *sim.World, notes map[string]string) (*Writer, error) {
 	checked, err := replayfile.NotesOf(notes)
 	if err != nil {
 		return nil, err
 	}
-	file, err := replayfile.NewWriterNotes(out, w, checked)
+	file, err := replayfile.NewWriterWithNotes(out, w, checked)
 	if err != nil {
 		return nil, err
 	}

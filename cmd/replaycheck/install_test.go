@@ -109,7 +109,16 @@ func TestInstallation(t *testing.T) {
 	t.Run("by the tutorial", func(t *testing.T) {
 		needAMD64(t)
 		u := r.customer(t, r.proxy)
-		followTutorial(t, u)
+		rules, window, _ := strings.Cut(u.read(inRepository("docs/tutorial.md")), "\n## A window\n")
+		assert.Positive(t, followTutorial(t, u, rules))
+
+		// The rest is by the route from a clone, whose packages are compiled already.
+		cloner := newUser(t)
+		start := regexp.MustCompile("(?s)```sh\nclone=\\S+\n(.*?)```").FindStringSubmatch(rules)[1]
+		cloner.with("clone="+root, "GOBIN="+t.TempDir()).exec(0, "sh", "-ec", start)
+		cloner.write(cloner.path("sumo.go"), u.read(u.path("sumo.go")))
+		followTutorial(t, cloner, window)
+		cloner.run(0, "verify", "--game=.", u.path("testdata"))
 
 		need(t, "git")
 		u.exec(0, "go", "get", "-tool", r.Path+"/cmd/replaycheck")
@@ -162,9 +171,10 @@ func runWorkflow(t *testing.T, u *user, file string) {
 // followTutorial saves each go block under the name before it, applies each diff
 // block to that file, and runs each console block. A command must print the lines
 // shown under it, where … is any text and ⋮ any lines, and must fail if and only if a finding is shown.
-func followTutorial(t *testing.T, u *user) {
-	blocks := regexp.MustCompile("(?s)(?:`([\\w.]+)`:\n\n)?```(\\w+)\n(.*?)```").FindAllStringSubmatch(u.read(inRepository("docs/tutorial.md")), -1)
-	findings, wildcards := 0, strings.NewReplacer("⋮\n", `(?:.*\n)*`, "…", ".*")
+func followTutorial(t *testing.T, u *user, text string) (findings int) {
+	blocks := regexp.MustCompile("(?s)(?:`([\\w./]+)`:\n\n)?```(\\w+)\n(.*?)```").FindAllStringSubmatch(text, -1)
+	require.NotEmpty(t, blocks)
+	wildcards := strings.NewReplacer("⋮\n", `(?:.*\n)*`, "…", ".*")
 	for _, block := range blocks {
 		switch file, body := u.path(block[1]), block[3]; block[2] {
 		case "diff":
@@ -185,9 +195,9 @@ func followTutorial(t *testing.T, u *user) {
 					assert.Regexp(t, "^"+wildcards.Replace(regexp.QuoteMeta(shown+"\n"))+"$", strings.TrimSpace(printed)+"\n", command)
 				}
 			}
-		default:
+		case "go", "text":
 			u.write(file, body)
 		}
 	}
-	assert.Positive(t, findings)
+	return findings
 }

@@ -23,11 +23,11 @@ func WithStubs(g *core.Game, library core.Library) (Manifest, []*anim.Sheet) {
 	}
 	sheets := l.Sheets()
 	for _, s := range sheets {
-		value, _ := g.SheetStubs.Load(s.Name())
+		value, _ := g.SheetStubs().Load(s.Name())
 		known, _ := value.(knownStub)
 		if known.of != s {
 			known = knownStub{s, OfSheet(s).Stub()}
-			g.SheetStubs.Store(s.Name(), known)
+			g.SheetStubs().Store(s.Name(), known)
 		}
 		m.Sheets = append(m.Sheets, known.stub)
 	}

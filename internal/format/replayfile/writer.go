@@ -45,10 +45,10 @@ type Writer struct {
 }
 
 // NewWriter writes the header and the starting snapshot, and holds the world until Close.
-func NewWriter(out io.Writer, w *sim.World) (*Writer, error) { return NewWriterNotes(out, w, nil) }
+func NewWriter(out io.Writer, w *sim.World) (*Writer, error) { return NewWriterWithNotes(out, w, nil) }
 
-// NewWriterNotes is NewWriter with notes for the header.
-func NewWriterNotes(out io.Writer, w *sim.World, notes Notes) (*Writer, error) {
+// NewWriterWithNotes is NewWriter with notes for the header.
+func NewWriterWithNotes(out io.Writer, w *sim.World, notes Notes) (*Writer, error) {
 	world := (*core.World)(w)
 	world.MustBeIdle("replay.NewWriter")
 	if world.Broken() {

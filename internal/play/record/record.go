@@ -33,7 +33,7 @@ func Play(w *sim.World, inputs iter.Seq[[]sim.Input]) (Recording, error) {
 func play(w *sim.World, inputs iter.Seq[[]sim.Input], notes *replayfile.Notes) (Recording, error) {
 	var file bytes.Buffer
 	atStart := notes.Map()
-	writer, err := replayfile.NewWriterNotes(&file, w, *notes)
+	writer, err := replayfile.NewWriterWithNotes(&file, w, *notes)
 	if err != nil {
 		return Recording{}, err
 	}

@@ -188,7 +188,7 @@ func TestVerbsAndFlagsStay(t *testing.T) {
 		return string(out)
 	}
 	var lines []string
-	for _, command := range []string{"replaycheck", "game"} {
+	for _, command := range []string{"replaycheck", "game", "meet"} {
 		_, verbs, _ := strings.Cut(help(command), "\nCommands:")
 		for _, verb := range regexp.MustCompile(`(?m)^  ([a-z]+)\b`).FindAllStringSubmatch(verbs, -1) {
 			for _, flag := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w\[\]-]+=?)`).FindAllStringSubmatch(help(command, verb[1]), -1) {
