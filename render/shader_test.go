@@ -68,6 +68,12 @@ func TestAShaderThatWouldEndTheGameKeepsTheBuiltInLook(t *testing.T) {
 		{"var On bool", "", "the uniform On is a bool"},
 		{"", "i := 5000000000; _ = i", "does not fit an int"},
 		{"", "i := int(src.x) * 5000000000; _ = i", "does not fit an int"},
+		{"", "i := min(int(src.x), 50000000000); _ = i", "does not fit an int"},
+		{"const c = 1e9999999999", "x := c; _ = x", "3:11: the constant is too large or too small"},
+		{"var A [3]float", "x := 1.0 / len(A); _ = x", "5:1: a constant division mixes an int and a float"},
+		{"", "i := 0; i = (1 << 3) / 2.0", "mixes an int and a float"},
+		{"", "x := src.x" + strings.Repeat("+src.x", 12000) + "; _ = x", "nests deeper than the limit of 1000"},
+		{"const n = len([3]float{})", "x := n; _ = x", "3:15: an array literal must be in a function's body"},
 		{"", "x := __t7; _ = x", "Ebitengine's own"},
 	}
 	for _, tt := range tests {
@@ -112,6 +118,11 @@ func two(x float) (a vec2, i int) { a.yx, i = vec2(x), 1; return }`, `
 	a, i := two(5000000000)
 	list := [...]float{1, a.x, float(i), U[i][1][0], (U[0] * a).x, sin(1), -length(a), abs(1.5)}
 	U, zero := src, 0.0
+	const share, four = 1.0 / len(list), 1 << 2
+	part, quarter := share, 1.0/four
+	part += quarter
+	U.x += part + 1.0/len(list)*src.x + float(int(len(list)/2.0)) + min(src.x, 5000000000)
+	i += (1 << 2) * 2.0
 	U.x++
 	color.x += 1 / (zero + 1)
 	flags := [2]bool{true, !(i > 1 || a.x < 0)}

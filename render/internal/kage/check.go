@@ -22,6 +22,8 @@ const (
 	MaxElements = 16000
 	// MaxCalls bounds the calls in a shader once each function is written out where it is used, as drivers do.
 	MaxCalls = 1 << 16
+	// maxDepth bounds how deep statements and expressions nest, since a driver's parser has a small stack.
+	maxDepth = 1000
 	// maxBits bounds a whole constant, which the compiler would grow until memory ran out.
 	maxBits = 4096
 )
@@ -64,6 +66,9 @@ func Check(source []byte) (Shader, error) {
 	if err != nil {
 		return Shader{}, err
 	}
+	if c.checkDepth(file); c.err != nil {
+		return Shader{}, c.err
+	}
 	var functions []*function
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
@@ -85,6 +90,15 @@ func Check(source []byte) (Shader, error) {
 		c.follow(fragment)
 	}
 	return Shader{c.converted(source), uniforms}, c.err
+}
+
+func (c *checker) checkDepth(file *ast.File) {
+	ast.PreorderStack(file, nil, func(n ast.Node, around []ast.Node) bool {
+		if len(around) > maxDepth {
+			c.failNow(n, "this nests deeper than the limit of %d, where each term of a sum is a level; keep parts of it in variables", maxDepth)
+		}
+		return c.err == nil
+	})
 }
 
 // spellOut converts a scalar of the other base, as in "var x float = 1", which the compiler passes on as it is.
@@ -217,6 +231,7 @@ func (c *checker) declare(decl *ast.GenDecl) {
 				v = c.convert(spec, v, to)
 			}
 			if decl.Tok == token.CONST {
+				v.untyped, v.mistyped = spec.Type == nil && v.isNumber(), false
 				c.scopes[len(c.scopes)-1][name.Name] = v
 			} else {
 				c.define(name, c.convert(spec, v, v))
@@ -301,7 +316,10 @@ func (c *checker) target(e ast.Expr) value {
 
 // convert returns v as the type that it is used as.
 func (c *checker) convert(at ast.Node, v, to value) value {
-	to.constant, to.untyped = nil, false
+	if v.mistyped && (to.mistyped || to.base == integer) {
+		c.fail(at, "a constant division mixes an int and a float; convert the int with float()")
+	}
+	to.constant, to.untyped, to.mistyped = nil, false, false
 	if v.constant == nil {
 		return to
 	}

@@ -25,6 +25,8 @@ type value struct {
 
 	constant                     constant.Value
 	untyped, uniform, assignable bool
+	// mistyped marks a quotient such as 1.0/len(a). The compiler takes it for an int, and writes it as a float.
+	mistyped bool
 }
 
 func (v value) isNumber() bool {
@@ -102,6 +104,9 @@ func (c *checker) expression(e ast.Expr) value {
 		if e.Kind == token.INT {
 			v.base = integer
 		}
+		if v.constant.Kind() == constant.Unknown {
+			c.fail(e, "the constant is too large or too small")
+		}
 		return v
 	case *ast.Ident:
 		return c.lookUp(e)
@@ -172,10 +177,25 @@ func (c *checker) binary(e *ast.BinaryExpr) value {
 	}
 	c.needNumber(e, e.Op, a)
 	c.needNumber(e, e.Op, b)
-	if a.isNumber() && b.isNumber() {
-		result.constant, result.untyped = c.fold(e, a.constant, b.constant), a.untyped && b.untyped
+	if !a.isNumber() || !b.isNumber() {
+		return result
+	}
+	result.constant, result.untyped = c.fold(e, a.constant, b.constant), a.untyped && b.untyped
+	if !isArithmetic(e.Op) { // Unlike Go, Kage gives such a constant a type.
+		result.base, result.untyped = integer, false
+	}
+	switch {
+	case result.untyped || result.base != integer || !result.isNumber():
+	case e.Op == token.QUO && result.constant.Kind() == constant.Float:
+		result.base, result.mistyped = float, true
+	default:
+		result.constant = constant.ToInt(result.constant)
 	}
 	return result
+}
+
+func isArithmetic(op token.Token) bool {
+	return op == token.ADD || op == token.SUB || op == token.MUL || op == token.QUO
 }
 
 // wider returns the type of arithmetic on a and b.
@@ -200,7 +220,7 @@ func (c *checker) fold(e *ast.BinaryExpr, a, b constant.Value) (result constant.
 		return nil
 	case e.Op == token.QUO && a.Kind() == constant.Int && b.Kind() == constant.Int:
 		result = constant.BinaryOp(a, token.QUO_ASSIGN, b) // This asks for whole division.
-	case e.Op == token.ADD || e.Op == token.SUB || e.Op == token.MUL || e.Op == token.QUO:
+	case isArithmetic(e.Op):
 		result = constant.BinaryOp(a, e.Op, b)
 	case wholeA.Kind() != constant.Int || wholeB.Kind() != constant.Int:
 		return nil
@@ -238,6 +258,9 @@ func (c *checker) index(e *ast.IndexExpr) value {
 }
 
 func (c *checker) array(e *ast.CompositeLit) value {
+	if len(c.scopes) == 1 {
+		c.failNow(e, "an array literal must be in a function's body")
+	}
 	array := c.sizedType(e.Type, len(e.Elts))
 	element := array
 	element.length = 0
@@ -270,6 +293,7 @@ func (c *checker) call(e *ast.CallExpr) []value {
 
 func (c *checker) builtIn(e *ast.CallExpr, name string, args []value) value {
 	if to := named(name); to.size == 1 {
+		args[0].mistyped = false
 		return c.convert(e, args[0], to)
 	} else if to.base != unknown {
 		for _, arg := range args {
@@ -293,7 +317,13 @@ func (c *checker) builtIn(e *ast.CallExpr, name string, args []value) value {
 		result = wider(result, arg)
 		result.untyped = untyped
 	}
-	if !slices.Contains([]string{"abs", "sign", "min", "max", "clamp"}, name) && result.base == integer {
+	takesInts := slices.Contains([]string{"abs", "sign", "min", "max", "clamp"}, name)
+	if takesInts {
+		for _, arg := range args {
+			c.convert(e, arg, result)
+		}
+	}
+	if !takesInts && result.base == integer {
 		result.base = float
 	} else if result.untyped {
 		return value{}
