@@ -27,15 +27,20 @@ func (j *job) readCube() (*LUT, error) {
 		return nil, err
 	}
 	c := cube{high: [3]float64{1, 1, 1}}
-	count, number, hint, hasShaper := 0, 0, "", false
+	var count, number int
+	var hint, unread string // the first line that is no entry, and the first that is no known setting
+	hasShaper := false
 	for raw := range bytes.Lines(text) {
 		number++
 		raw, _, _ = bytes.Cut(raw, []byte("#"))
 		line := strings.TrimSpace(string(raw))
 		if line == "" || strings.IndexByte("0123456789-+.", line[0]) < 0 {
-			hasShaper = hasShaper || strings.HasPrefix(strings.ToUpper(line), "LUT_1D_SIZE")
-			if err := c.readSetting(line); err != nil {
+			upper := strings.ToUpper(line)
+			hasShaper = hasShaper || strings.HasPrefix(upper, "LUT_1D_SIZE")
+			if known, err := c.readSetting(line); err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", j.name, number, err)
+			} else if !known && unread == "" && line != "" && !strings.HasPrefix(upper, "TITLE") {
+				unread = fmt.Sprintf("line %d: %.60q", number, line)
 			}
 		} else if entry, ok := readNumbers(line, 3); ok {
 			if count++; count <= maxLUTSize*maxLUTSize*maxLUTSize {
@@ -58,11 +63,13 @@ func (j *job) readCube() (*LUT, error) {
 	case !(c.low[0] < c.high[0] && c.low[1] < c.high[1] && c.low[2] < c.high[2]):
 		return nil, fmt.Errorf("the domain runs from %v to %v; each minimum must be below its maximum", c.low, c.high)
 	}
+	if unread != "" {
+		j.warn("%s is not read, so the colours may differ; export the LUT without it", unread)
+	}
 	return c.resample(), nil
 }
 
-// readSetting ignores a line that it does not know.
-func (c *cube) readSetting(line string) error {
+func (c *cube) readSetting(line string) (known bool, err error) {
 	for _, keyword := range [...]string{"LUT_3D_SIZE", "DOMAIN_MIN", "DOMAIN_MAX", "LUT_3D_INPUT_RANGE"} {
 		if len(line) < len(keyword) || !strings.EqualFold(line[:len(keyword)], keyword) {
 			continue
@@ -82,10 +89,11 @@ func (c *cube) readSetting(line string) error {
 			want, c.low, c.high = "two numbers", [3]float64{ends[0], ends[0], ends[0]}, [3]float64{ends[1], ends[1], ends[1]}
 		}
 		if !ok {
-			return fmt.Errorf("%s is %.40q; want %s", keyword, value, want)
+			return true, fmt.Errorf("%s is %.40q; want %s", keyword, value, want)
 		}
+		return true, nil
 	}
-	return nil
+	return false, nil
 }
 
 // readNumbers reads a line of at least so many numbers, and returns the first three.

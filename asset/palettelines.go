@@ -19,7 +19,7 @@ func (j *job) readPaletteLines(text []byte) *Palette {
 		number++
 		line := strings.TrimSpace(string(raw))
 		key, value, isSetting := strings.Cut(line, ":")
-		_, isHex := hexColor(line)
+		isHex := startsAsHex(line)
 		isComment := !isHex && strings.HasPrefix(line, "#") || strings.HasPrefix(line, ";") || strings.HasPrefix(line, "//")
 		switch {
 		case line == "" || isComment:
@@ -31,7 +31,7 @@ func (j *job) readPaletteLines(text []byte) *Palette {
 			parse, form, header = decimalColor, gimpForm, 2 // its version, and the number of colours
 			continue
 		case parse == nil && isHex:
-			parse, form = hexColor, "rrggbb"
+			parse, form = j.hexColor, "rrggbb"
 		case parse == nil:
 			return nil
 		case header > 0:
@@ -82,12 +82,20 @@ func decimalColor(line string) (color.NRGBA, bool) {
 	return color.NRGBA{}, false
 }
 
+// startsAsHex tells a colour, also a mistyped one, from a comment or another format.
+func startsAsHex(line string) bool {
+	digits, marked := strings.CutPrefix(line, "#")
+	word, _, _ := strings.Cut(digits, " ")
+	count := len(word) - len(strings.TrimLeft(word, "0123456789abcdefABCDEF"))
+	return count >= 6 || marked && (count >= 3 && count == len(word) || word != "" && word[0] <= '9' && count > 0)
+}
+
 // hexColor reads rrggbb, with or without a #. Of eight digits, alpha comes first
-// as Paint.NET writes them, and last after a #.
-func hexColor(line string) (color.NRGBA, bool) {
+// as Paint.NET writes them, and last after a #. A .hex file could mean either.
+func (j *job) hexColor(line string) (color.NRGBA, bool) {
 	digits, marked := strings.CutPrefix(line, "#")
 	rgb, err := hex.DecodeString(digits)
-	if err != nil || len(rgb) != 3 && len(rgb) != 4 {
+	if err != nil || len(rgb) != 3 && len(rgb) != 4 || len(rgb) == 4 && !marked && extension(j.path) == ".hex" {
 		return color.NRGBA{}, false
 	}
 	if len(rgb) == 4 && !marked {

@@ -92,6 +92,16 @@ func TestOtherToolsPalettesLoad(t *testing.T) {
 	assert.ErrorContains(t, failure(t, files{"a.gpl": ""}.loader().Palette("a.gpl")), "a.gpl: the file is empty, or does not start")
 }
 
+// A colour that went missing would shift each one after it in a palette swap.
+func TestNoLineOfAHexPaletteIsDroppedOrGuessedSilently(t *testing.T) {
+	for _, line := range []string{"#0f0", "#00g0ff", "#0000ff blue", "#fffff", "00ff00ff"} {
+		h := files{"a.hex": "# dusk\n#by the lake\n" + line + "\n#ffffff\n"}.loader().Palette("a.hex")
+
+		assert.Len(t, ready(t, h).Colors, 1)
+		assert.Equal(t, []string{fmt.Sprintf("a.hex: line 3: dropped %q; write a colour as rrggbb", line)}, h.Warnings())
+	}
+}
+
 // rampCube gives each entry the value of its input, where those run from low to high.
 func rampCube(size int, low, high float64, header string) string {
 	var text strings.Builder
@@ -117,6 +127,13 @@ func TestACubesDomainApplies(t *testing.T) {
 	for header, want := range map[string]string{"DOMAIN_MAX 1 0 1": "each minimum must be below", "DOMAIN_MIN 0,5": `a.cube:2: DOMAIN_MIN is "0,5"`} {
 		assert.ErrorContains(t, failure(t, files{"a.cube": rampCube(2, 0, 1, header)}.loader().LUT("a.cube")), want)
 	}
+}
+
+func TestACubesUnreadSettingWarns(t *testing.T) {
+	h := files{"a.cube": rampCube(2, 0, 1, "TITLE \"a\"\nLUT_IN_VIDEO_RANGE")}.loader().LUT("a.cube")
+	ready(t, h)
+
+	assert.Equal(t, []string{`a.cube: line 3: "LUT_IN_VIDEO_RANGE" is not read, so the colours may differ; export the LUT without it`}, h.Warnings())
 }
 
 func TestAFormatThatIsNotReadIsNamed(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -46,6 +47,7 @@ func TestAWAVIsReadByWhatItHolds(t *testing.T) {
 		{"zeros follow", honest, honest, "\x00\x00\x00\x00", ""},
 		{"no data size", honest, 0, "", "states 0 bytes of samples and holds 12"},
 		{"no data size, and a list follows", honest, 0, string(chunk("LIST", []byte("INFO"))), "holds 12"},
+		{"no data size, and a tag and a list follow", honest, 0, string(chunk("id3 ", []byte("ID3\x03"))) + string(chunk("LIST", []byte("INFO"))), "holds 12"},
 		{"sizes from earlier in the recording", 52, 4, "", "states 4 bytes of samples and holds 12"},
 		{"written to a pipe", 1<<32 - 1, 1<<32 - 1, "", "holds 12"},
 		{"cut short", 500, 400, "", "states 400 bytes"},
@@ -73,6 +75,16 @@ func TestAWAVIsReadByWhatItHolds(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAWAVWhoseSamplesAreWiderThanItsBitsWarns(t *testing.T) {
+	file := wav(1, 1, 24, "\x00\x01\x00\x00")
+	file[bytes.Index(file, []byte("fmt "))+8+12] = 4
+
+	pcm, err := audiofile.Decode(file)
+
+	require.NoError(t, err)
+	assert.Contains(t, strings.Join(pcm.Warnings, ""), "states 4 bytes for a sample of all channels, and is read with 3")
 }
 
 func TestAnOggThatFFmpegCutLoads(t *testing.T) {

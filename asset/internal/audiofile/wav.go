@@ -55,10 +55,13 @@ func wavSamples(rest []byte, stated int64) []byte {
 			return rest[:stated]
 		}
 	}
-	if list := bytes.LastIndex(rest, []byte("LIST")); list >= 0 && isTrailer(rest[list:]) {
-		return rest[:list]
+	end := len(rest)
+	for _, id := range []string{"LIST", "id3 ", "ID3 ", "smpl", "cue "} {
+		if at := bytes.LastIndex(rest, []byte(id)); at >= 0 && isTrailer(rest[at:]) {
+			end = min(end, at)
+		}
 	}
-	return rest
+	return rest[:end]
 }
 
 // isTrailer tells a chunk, or a tag that a music player added, from more samples.
@@ -89,6 +92,10 @@ func openWAV(file []byte) (*Track, error) {
 	}
 	if err := checkShape(int64(rate), int64(channels), 0); err != nil {
 		return nil, err
+	}
+	if stated := int(le.Uint16(format[12:])); stated > width*channels {
+		warnings = append(warnings, fmt.Sprintf("the file states %d bytes for a sample of all channels, and is read with %d, as its bits say; "+
+			"if it sounds wrong, save it as 16-bit PCM", stated, width*channels))
 	}
 	frames := len(body) / width / channels
 	t := &Track{Rate: int(rate), Channels: channels, Frames: int64(frames), LoopEnd: int64(frames), Warnings: warnings}
