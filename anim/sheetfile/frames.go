@@ -118,7 +118,7 @@ func (r *frameReader) measure(at jsondoc.Value, hint, name string) (image string
 		}
 	}
 	if err != nil {
-		at.Fail("is missing, and so is needed from the image, %.200q: %w", image, err)
+		at.Fail("is missing, so the size must come from the image %.200q: %w", image, err)
 	} else if min(w, h) < 1 || max(w, h) > maxPixels {
 		at.Fail("the image %.200q is %dx%d; each side must be 1 to %d", image, w, h, maxPixels)
 	}

@@ -98,6 +98,9 @@ func (im *importer) readAnimations(packs []pack) {
 	seen := map[string]bool{}
 	for _, p := range packs {
 		animations := p.Root().Get("animations")
+		if animations.Kind() == jsondoc.List && animations.Len() > 0 {
+			animations.Warn(`the animations are left out, as they are a list; write them as {"walk": ["frame name", ...]}, or as meta.frameTags`)
+		}
 		if animations.Kind() != jsondoc.Object || animations.Len() == 0 {
 			continue
 		}
