@@ -12,6 +12,11 @@ func (n Num) Decay(factor Num) Num {
 // Decay is [Num.Decay] for both parts.
 func (v Vec) Decay(factor Num) Vec { return Vec{v.X.Decay(factor), v.Y.Decay(factor)} }
 
+// Decay is [Num.Decay] for all three parts.
+func (v Vec3) Decay(factor Num) Vec3 {
+	return Vec3{v.X.Decay(factor), v.Y.Decay(factor), v.Z.Decay(factor)}
+}
+
 // Ease is [Lerp] rounded toward the target. Repeated with any t above 0 and up to
 // [One], as for a camera, it reaches the target exactly, where Lerp rests just short.
 func Ease(from, target, t Num) Num {
@@ -24,6 +29,11 @@ func Ease(from, target, t Num) Num {
 
 // Ease is [Ease] for both parts.
 func (v Vec) Ease(target Vec, t Num) Vec { return Vec{Ease(v.X, target.X, t), Ease(v.Y, target.Y, t)} }
+
+// Ease is [Ease] for all three parts.
+func (v Vec3) Ease(target Vec3, t Num) Vec3 {
+	return Vec3{Ease(v.X, target.X, t), Ease(v.Y, target.Y, t), Ease(v.Z, target.Z, t)}
+}
 
 // Approach moves from toward the target by step, without passing it, as for friction.
 // It panics if step is negative.

@@ -25,6 +25,17 @@ func TestDecayAndEaseArriveWhereMulAndLerpRest(t *testing.T) {
 	assert.Equal(t, target, eased)
 }
 
+func TestDecayAndEaseArriveIn3D(t *testing.T) {
+	target := fixed.Vec3{X: fixed.One, Y: -fixed.Int(2), Z: fixed.Int(3)}
+	decayed, eased := target, fixed.Vec3{}
+	assert.Equal(t, fixed.Vec3{X: fixed.Half, Y: -fixed.One, Z: 3 * fixed.Half}, decayed.Decay(fixed.Half))
+	for range 1000 {
+		decayed, eased = decayed.Decay(fixed.One*97/100), eased.Ease(target, fixed.One/10)
+	}
+	assert.Zero(t, decayed)
+	assert.Equal(t, target, eased)
+}
+
 func TestDecayAndEaseRoundTowardTheirTarget(t *testing.T) {
 	// Quo rounds toward zero.
 	truncated := func(n *big.Int, factor fixed.Num) *big.Int {
