@@ -12,12 +12,12 @@ type Pushbox struct {
 	FacingLeft bool
 }
 
-// Walls are the ends of a stage, along x.
+// Walls are the ends of a stage, along x. For an open side, use [fixed.Min] or [fixed.Max].
 type Walls struct{ Left, Right fixed.Num }
 
 // push returns how far a span must move to be within the walls.
 func (w Walls) push(from, to fixed.Num) fixed.Num {
-	return max(0, w.Left-from) - max(0, to-w.Right)
+	return (max(from, w.Left) - from) - (to - min(to, w.Right))
 }
 
 // Separate returns how far along x each body must move to stand within the walls

@@ -39,6 +39,16 @@ func TestSeparate(t *testing.T) {
 	}
 }
 
+func TestAStageMayHaveNoWalls(t *testing.T) {
+	for _, x := range []int{-500, 500} {
+		a, b := fight.Pushbox{Box: box(x, 0, x+20, 40)}, fight.Pushbox{Box: box(x+14, 0, x+34, 40)}
+
+		moveA, moveB := fight.Separate(a, b, fight.Walls{Left: fixed.Min, Right: fixed.Max})
+
+		assert.Equal(t, [2]fixed.Num{fixed.Int(-3), fixed.Int(3)}, [2]fixed.Num{moveA, moveB})
+	}
+}
+
 // Sizes of a few raw steps make odd overlaps and shared spots common.
 func TestSeparateIsExactlyMirrored(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
