@@ -190,6 +190,24 @@ func TestFadeBlendsLocalValuesEvenly(t *testing.T) {
 	assertNear(t, v3(9, 0, 0), model.PoseOf(w, e, m.MustNode("tip")).At)
 }
 
+func TestFadeBlendsScalesAndTurnsTheShortWay(t *testing.T) {
+	var b testmodel.Builder
+	// The held turn is 200 degrees about z, so the short way to rest goes on through 280.
+	sin, cos := math.Sincos(100 * math.Pi / 180)
+	m, err := load(b.Text(`"nodes": [{"children": [1]}, {"name": "tip", "translation": [1, 0, 0]}], "animations": [`+
+		b.Clip("turned", 0, "rotation", []float32{0}, 0, 0, float32(sin), float32(cos))+","+
+		b.Clip("grown", 0, "scale", []float32{0}, 5, 1, 1)+"]"), model.Options{})
+	require.NoError(t, err)
+	w, e := stage(t, m)
+	model.Fade(w, e, m.MustClip("turned"), 0, 2)
+	anim.Play(w, e, m.MustClip("grown"))
+
+	step(w, 1)
+
+	sin, cos = math.Sincos(280 * math.Pi / 180)
+	assertNear(t, v3(3*cos, 3*sin, 0), model.PoseOf(w, e, m.MustNode("tip")).At)
+}
+
 func TestTravel(t *testing.T) {
 	m := lever(t)
 	tip := m.MustNode("tip")

@@ -48,7 +48,7 @@ func TestQuat(t *testing.T) {
 
 func TestSlerpTurnsEvenlyAndTheShortWay(t *testing.T) {
 	turned := func(degrees int) fixed.Quat { return fixed.AxisAngle(xyz(0, 0, 1), fixed.Degrees(fixed.Int(degrees))) }
-	for _, tt := range []struct{ from, to, atAQuarter int }{{10, 170, 50}, {10, 330, 0}, {40, 40, 40}, {0, 360, 0}} {
+	for _, tt := range []struct{ from, to, atAQuarter int }{{10, 170, 50}, {10, 330, 0}, {10, 198, -33}, {40, 40, 40}, {0, 360, 0}} {
 		sin, cos := math.Sincos(float64(tt.atAQuarter) * math.Pi / 180)
 		from, to := turned(tt.from), turned(tt.to)
 

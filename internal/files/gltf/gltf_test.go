@@ -85,6 +85,20 @@ func TestTimesMoveOntoTheGrid(t *testing.T) {
 	assert.EqualValues(t, 180001, file.Rig.Clips[0].Ticks(60), "morph weights count towards a clip's length")
 }
 
+func TestEachChannelHoldsOutsideItsOwnKeys(t *testing.T) {
+	var b builder
+	var samplers, channels []string
+	for node, times := range [][]float32{{0, 4}, {2, 3}, {0, 0.5}} {
+		samplers = append(samplers, fmt.Sprintf(`{"input": %d, "output": %d}`, b.Floats("SCALAR", times...), b.Floats("VEC3", 10, 0, 0, 14, 0, 0)))
+		channels = append(channels, fmt.Sprintf(`{"sampler": %d, "target": {"node": %[1]d, "path": "translation"}}`, node))
+	}
+
+	file, _ := mustRead(t, b.Text(fmt.Sprintf(`"nodes": [{"children": [1]}, {"children": [2]}, {}], "animations": [{"samplers": [%s], "channels": [%s]}]`,
+		strings.Join(samplers, ","), strings.Join(channels, ","))))
+
+	assert.Equal(t, []float64{11 + 10 + 14, 0, 0}, where(file, 2, 1))
+}
+
 func TestTheExactDotProductDecidesAHalfTurn(t *testing.T) {
 	for w, wantY := range map[float32]float64{1e-30: 1, 0: 1, -1e-30: -1} {
 		var b builder
