@@ -2,12 +2,8 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -145,47 +141,4 @@ func TestMatchesSurviveTheNetwork(t *testing.T) {
 	}
 	assert.Regexp(t, `(?s)host: direct.*host: relay.*host: direct`, matches[0].bots[1].String(), "the old path died")
 	assert.NotRegexp(t, `(?s)host: direct.*host: relay`, matches[3].bots[1].String(), "a direct match needs no server")
-}
-
-func buildPage(t *testing.T) string {
-	dir := t.TempDir()
-	build := exec.Command("go", "build", "-o", filepath.Join(dir, "page.wasm"), "./testdata/page")
-	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	output, err := build.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	goroot, err := exec.Command("go", "env", "GOROOT").Output()
-	require.NoError(t, err)
-	for _, source := range []string{"testdata/page/index.html", filepath.Join(strings.TrimSpace(string(goroot)), "lib/wasm/wasm_exec.js")} {
-		content, err := os.ReadFile(source)
-		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(filepath.Join(dir, filepath.Base(source)), content, 0o600))
-	}
-	return dir
-}
-
-func TestChromiumHostsAndEntersByDataChannelAndSurvivesANewAddress(t *testing.T) {
-	l := newLab(t)
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--disable-features=WebRtcHideLocalIpsWithMdns", "--enable-logging=stderr", "--user-data-dir=" + t.TempDir(),
-	}
-	// In the lab everyone is root, for whom Chromium has no sandbox.
-	args = append(args, "--no-sandbox")
-	chromium := natlab.Need(t, "chromium")
-	native, browser := l.site(natlab.Cone), l.site(natlab.Cone)
-	host := l.bot(native, "--open", l.serve("7080", "--web", buildPage(t)).url(), "--ticks", "900")
-	command := l.Command(browser, chromium, append(args, host.link())...)
-	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
-	page := launch(t, command)
-	guest := l.bot(native, "--enter", page.await(`"host: (http\S+)"`))
-
-	host.await("player 1: direct")
-	guest.await("the host: direct")
-	l.Renumber(browser)
-
-	for role, other := range map[string]*process{"guest": host, "host": guest} {
-		assert.Equal(t, other.result(), page.await(`"`+role+`: ((?:ok|failed).*?)"`))
-		assert.Regexp(t, `(?s): direct.*: relay.*, path direct`, other.String())
-	}
-	assert.Equal(t, 2, strings.Count(page.String(), "a browser has no UDP"), "from Listen and from Dial")
 }

@@ -146,6 +146,9 @@ func (l *Lab) Site(name string, kind Kind) { l.order("site", name, string(kind))
 // Renumber gives a site's router a new public address, which ends every connection through it.
 func (l *Lab) Renumber(name string) { l.order("renumber", name) }
 
+// KeepPorts turns a site's symmetric router into a cone, for the connections that it has not seen yet.
+func (l *Lab) KeepPorts(name string) { l.order("keep_ports", name) }
+
 // Deafen makes a site's router drop all UDP that comes in, and go on passing what goes out.
 func (l *Lab) Deafen(name string) { l.order("deafen", name) }
 

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -52,19 +53,24 @@ type Guest struct {
 	Code    string `arg:"" optional:"" help:"With an address, the join code that the host was given."`
 }
 
-// ParseGuest reads what a player pastes: a link, alone or in a sentence, or the command that a host printed.
+// ParseGuest reads what a player pastes: an address and a code, alone or in the command
+// that a host printed. It leaves anything else whole, as a link or a sentence around one.
 func ParseGuest(text string) Guest {
 	words := strings.Fields(text)
-	if at := slices.IndexFunc(words, func(word string) bool { return strings.Contains(word, "://") }); at >= 0 {
-		return Guest{Address: strings.Trim(words[at], `"'<>().,!?`)}
-	}
-	if len(words) > 2 && words[0] == "game" {
-		words = words[2:]
-	}
-	if len(words) >= 2 && strings.Contains(words[0], ":") {
-		return Guest{strings.Trim(words[0], `"'`), strings.Trim(strings.Join(words[1:], " "), `"'`)}
+	if at := slices.IndexFunc(words, isAddress); at >= 0 && at < len(words)-1 {
+		return Guest{unquote(words[at]), unquote(strings.Join(words[at+1:], " "))}
 	}
 	return Guest{Address: strings.Join(words, " ")}
+}
+
+func unquote(text string) string { return strings.Trim(text, "\"'`") }
+
+// isAddress tells HOST:PORT from a link and from a time of day.
+func isAddress(word string) bool {
+	at := strings.LastIndexByte(word, ':')
+	host := word[:max(at, 0)]
+	_, err := strconv.ParseUint(unquote(word[at+1:]), 10, 16)
+	return err == nil && !strings.Contains(host, "/") && strings.Trim(host, "0123456789:") != ""
 }
 
 // Command is the command line.

@@ -62,17 +62,27 @@ func TestOnlyGivenFlagsWinOverSavedSettings(t *testing.T) {
 	assert.Equal(t, settings.Settings{View: settings.Predicted, Delay: 2, Skill: 10, Mute: true}, got)
 }
 
-func TestParseGuestTakesWhatPeoplePaste(t *testing.T) {
-	link, address := launch.Guest{Address: "https://play.example/#AB-CD"}, launch.Guest{Address: "10.0.0.2:7000", Code: "AB-CD"}
+func TestParseGuestFindsAnAddressAndItsCode(t *testing.T) {
+	address := launch.Guest{Address: "10.0.0.2:7000", Code: "AB-CD"}
 	for text, want := range map[string]launch.Guest{
-		" https://play.example/#AB-CD\r\n":              link,
-		"Play me at (https://play.example/#AB-CD), ok?": link,
-		"game join 'https://play.example/#AB-CD'":       link,
-		"10.0.0.2:7000 AB-CD":                           address,
-		"  game watch 10.0.0.2:7000  AB-CD":             address,
-		"game join 10.0.0.2:7000 'a code of my own'":    {Address: "10.0.0.2:7000", Code: "a code of my own"},
-		"AB CD": {Address: "AB CD"},
+		"10.0.0.2:7000 AB-CD\r\n":                     address,
+		"  game watch 10.0.0.2:7000  AB-CD":           address,
+		"Run this: `game join 10.0.0.2:7000 AB-CD`":   address,
+		"game join [fd00::2]:7000 AB-CD":              {Address: "[fd00::2]:7000", Code: "AB-CD"},
+		"game join 10.0.0.2:7000 'my code, http://#'": {Address: "10.0.0.2:7000", Code: "my code, http://#"},
 	} {
 		assert.Equal(t, want, launch.ParseGuest(text), text)
+	}
+}
+
+func TestParseGuestLeavesALinkInItsSentence(t *testing.T) {
+	for _, text := range []string{
+		"https://play.example/#AB-CD",
+		"Link: play.example/#AB-CD",
+		"At 20:30 on http://10.0.0.2:7080/#AB-CD ok?",
+		"The rules are at https://rules.example:8080 and we play at https://play.example/#AB-CD",
+		"10.0.0.2:7000",
+	} {
+		assert.Equal(t, launch.Guest{Address: text}, launch.ParseGuest(text))
 	}
 }

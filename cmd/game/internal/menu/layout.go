@@ -162,7 +162,11 @@ func Wrap(text string, width float64, measure func(string) float64) (lines []str
 		for _, char := range strings.Join(strings.Fields(paragraph), " ") {
 			if line != "" && measure(line+string(char)) > width {
 				rest := ""
-				if at := strings.LastIndexAny(line, " #"); at > 0 && char != ' ' {
+				at := strings.LastIndexAny(line, " #")
+				if at > 0 && line[at-1] == ' ' {
+					at-- // This "#" starts a word, and stays with it.
+				}
+				if at > 0 && char != ' ' {
 					line, rest = line[:at+1], line[at+1:]
 				}
 				lines, line = append(lines, strings.TrimSpace(line)), rest

@@ -109,6 +109,7 @@ func TestWrap(t *testing.T) {
 		"one two  three\n\nfour": {"one two", "three", "", "four"},
 		"12345678 9":             {"12345678", "9"},
 		"a.b/#CO-DE":             {"a.b/#", "CO-DE"},
+		"as in #CO-DE":           {"as in", "#CO-DE"},
 		"unbreakable":            {"unbreaka", "ble"},
 	} {
 		assert.Equal(t, want, menu.Wrap(text, 80, measure))

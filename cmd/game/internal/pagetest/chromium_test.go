@@ -23,10 +23,19 @@ import (
 // object is a JSON object of the DevTools protocol.
 type object = map[string]any
 
-// fewFrames has a page draw 8 frames a second, as drawing is in software and most of a test's cost.
-const fewFrames = `{
+// preamble runs before each page. It counts frames, and allows 8 a second, as drawing is in software
+// and most of a test's cost. It also gives the game a --timeout, since a busy machine outlasts the default.
+const preamble = `{
+	globalThis.framesDrawn = 0;
 	const request = requestAnimationFrame;
-	requestAnimationFrame = (frame) => setTimeout(() => request(frame), 110);
+	requestAnimationFrame = (frame) => setTimeout(() => request((time) => { frame(time); framesDrawn++; }), 110);
+
+	let patient;
+	Object.defineProperty(globalThis, "Go", {
+		get: () => patient,
+		set: (Go) => { patient = class extends Go { argv = ["game", "menu", "--timeout=%v"]; }; },
+	});
+	localStorage["sameframe/settings.json"] ??= '{"seconds": 1}';
 }`
 
 // page is a Chromium with one tab under test, driven over a pipe, which crosses the lab's namespaces.
@@ -50,7 +59,7 @@ type message struct {
 	Error  *struct{ Message string }
 }
 
-func openChromium(t *testing.T, lab *natlab.Lab, site string) *page {
+func openChromium(t *testing.T, lab *natlab.Lab, site string, timeout time.Duration) *page {
 	t.Helper()
 	dir := t.TempDir()
 	p := &page{t: t, console: console{t: t}, downloads: filepath.Join(dir, "downloads"), replies: make(chan message, 1)}
@@ -83,7 +92,7 @@ func openChromium(t *testing.T, lab *natlab.Lab, site string) *page {
 	p.session = decode[struct{ SessionID string }](t, p.call("", "Target.attachToTarget", object{"targetId": p.target, "flatten": true})).SessionID
 	p.do("Runtime.enable", nil)
 	p.do("Page.enable", nil)
-	p.do("Page.addScriptToEvaluateOnNewDocument", object{"source": fewFrames})
+	p.do("Page.addScriptToEvaluateOnNewDocument", object{"source": fmt.Sprintf(preamble, timeout)})
 	p.resize(duel.Width, duel.Height, false)
 	return p
 }
@@ -101,8 +110,6 @@ func (p *page) listen(messages *os.File) {
 		switch {
 		case m.ID != 0:
 			p.replies <- m
-		case m.Method == "Page.loadEventFired":
-			fmt.Fprintln(&p.console, "page loaded")
 		case m.Method == "Runtime.exceptionThrown":
 			fmt.Fprintf(&p.console, "exception: %s\n", m.Params)
 		case m.Method == "Runtime.consoleAPICalled" && json.Unmarshal(m.Params, &params) == nil && len(params.Args) > 0:
@@ -156,7 +163,6 @@ func (p *page) resize(width, height int, phone bool) {
 func (p *page) open(url string) {
 	p.forget()
 	p.do("Page.navigate", object{"url": url})
-	p.says("page loaded")
 }
 
 // eval returns an expression's value as text.
@@ -164,6 +170,13 @@ func (p *page) eval(expression string) string {
 	p.t.Helper()
 	result := p.do("Runtime.evaluate", object{"expression": "String(" + expression + ")"})
 	return decode[struct{ Result struct{ Value string } }](p.t, result).Result.Value
+}
+
+// awaitFrames lets a page go on for a time that grows with the machine's load.
+func (p *page) awaitFrames(count int) {
+	p.t.Helper()
+	passed := fmt.Sprintf("framesDrawn >= %s + %d", p.eval("framesDrawn"), count)
+	until(p.t, "frames", func() bool { return p.eval(passed) == "true" })
 }
 
 // hide puts another tab in front, until show is called.
@@ -233,9 +246,4 @@ func (p *page) cursor() (row image.Rectangle) {
 		}
 	}
 	return row
-}
-
-func (p *page) awaitMenu() {
-	p.t.Helper()
-	until(p.t, "a menu", func() bool { return !p.cursor().Empty() })
 }

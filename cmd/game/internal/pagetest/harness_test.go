@@ -78,9 +78,6 @@ func run(t *testing.T, dir, program string, args ...string) {
 // build makes the meet program and the duel's page.
 func build(t *testing.T) (meet, site string) {
 	t.Helper()
-	if dir := os.Getenv("PREBUILT"); dir != "" {
-		return dir + "/meet", dir + "/site"
-	}
 	// Looking at the sources makes go test's cache depend on them.
 	for _, dir := range []string{"cmd/game", "cmd/meet", "netplay", "platform", "render", "scripts"} {
 		require.NoError(t, filepath.WalkDir(filepath.Join(root, dir), func(path string, _ fs.DirEntry, _ error) error {

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -129,6 +130,9 @@ func (g *game) openGuest(guest launch.Guest) (mode, error) {
 		room      *meet.Room
 	)
 	if guest.Code != "" {
+		if inBrowser {
+			return nil, errors.New("a browser joins only by a link; ask the host to open the match on a server")
+		}
 		if transport, host, err = netplay.Dial(guest.Address); err != nil {
 			return nil, fmt.Errorf("%w; give the address that the host printed, such as 192.168.1.20:7000", err)
 		}

@@ -43,6 +43,10 @@ func (t toast) draw(p painter, screen image.Point) {
 // alert shows a page in place of any earlier alert, and prints the same. Without choices, it can only be closed.
 func (g *game) alert(title, body string, choices ...menu.Row) *page {
 	const mostBytes = 2000
+	// Many errors begin with the words of their headline.
+	for _, mark := range []string{": ", "; "} {
+		body = strings.TrimPrefix(body, strings.ToLower(title)+mark)
+	}
 	g.warn(title + ": " + body)
 	if choices == nil {
 		choices = []menu.Row{{Label: "Close", Choose: g.menus.back}}

@@ -3,6 +3,7 @@ package window
 import (
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -33,6 +34,8 @@ type online struct {
 	startsByHand bool
 	// announced is set once the link works, and has been printed.
 	announced bool
+	// printedPaths is what announcePaths last printed.
+	printedPaths string
 
 	// view, delay and paused are what the session was last told.
 	view        string
@@ -129,6 +132,29 @@ func (o *online) frame() {
 	if paused := g.menus.has(pausePage); paused != o.paused {
 		o.paused = paused
 		session.SetPaused(paused)
+	}
+}
+
+// paths says how packets travel to the other players: "direct", "relay", or both.
+func (o *online) paths() string {
+	var paths []string
+	for _, peer := range o.match.Session().Stats().Peers {
+		if len(peer.Players) > 0 {
+			paths = append(paths, peer.Path.String())
+		}
+	}
+	slices.Sort(paths)
+	return strings.Join(slices.Compact(paths), " and ")
+}
+
+// announcePaths prints the paths of a match by a link when they change.
+func (o *online) announcePaths() {
+	if o.room == nil {
+		return
+	}
+	if paths := o.paths(); paths != "" && paths != o.printedPaths {
+		o.printedPaths = paths
+		o.game.print("Path: %s", paths)
 	}
 }
 

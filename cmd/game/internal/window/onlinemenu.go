@@ -55,7 +55,7 @@ func (g *game) showJoin() {
 	}
 	help := "Ctrl+V pastes, and Delete clears."
 	if !inBrowser {
-		help += " A host's address and code will do too."
+		help += "\nA host's address and code will do too."
 	} else if g.touch.shown {
 		help = "Touch the field to type in it."
 	}

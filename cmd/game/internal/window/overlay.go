@@ -2,7 +2,6 @@ package window
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/sameframe/sameframe/anim"
 	"github.com/sameframe/sameframe/render"
@@ -32,15 +31,5 @@ func (o *online) drawNetwork(p painter) {
 		area.Y = 86
 	}
 	p.NetworkStats(p.screen, o.match.Session().Stats(), area)
-	p.text(o.view+" view"+o.paths(), area.X+3, area.Y+41, render.AlignLeft, grey)
-}
-
-// paths says how packets travel to each of the other players.
-func (o *online) paths() (text string) {
-	for _, peer := range o.match.Session().Stats().Peers {
-		if path := "  " + peer.Path.String(); len(peer.Players) > 0 && !strings.Contains(text, path) {
-			text += path
-		}
-	}
-	return text
+	p.text(o.view+" view  "+o.paths(), area.X+3, area.Y+41, render.AlignLeft, grey)
 }

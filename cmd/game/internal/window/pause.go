@@ -87,7 +87,7 @@ func (g *game) showHelp() {
 	}
 	if !g.touch.shown {
 		for _, key := range [][2]string{
-			{"Pause", "P, Space or Start"}, {"Step one tick, offline", "."}, {"Hitboxes and frame data", "F1"}, {"Network figures", "F2"},
+			{"Pause", "P, Space or Start"}, {"Step one tick, offline", "Period"}, {"Hitboxes and frame data", "F1"}, {"Network figures", "F2"},
 			{"Confirmed or predicted view", "F3"}, {"Sound", "M"}, {"Full screen", "F11"}, {"Leave", "Esc"},
 		} {
 			rows = append(rows, menu.Row{Label: key[0], Value: key[1], Tone: menu.Bright})

@@ -94,7 +94,7 @@ func (g *game) showRecordings() {
 	at, pages, lengths := 0, (len(places)+listLength-1)/listLength, map[string]string{}
 	g.menus.open(plainPage, "Recordings", medium, func() (rows []menu.Row) {
 		if pages == 0 {
-			rows = append(rows, menu.Row{Label: "There are none yet. Every match but training is recorded.", Tone: menu.Faint})
+			rows = append(rows, menu.Row{Label: "There are none yet.\nEvery match but training is recorded.", Tone: menu.Faint})
 		} else if pages > 1 {
 			rows = append(rows, menu.Row{Label: "Page", Value: fmt.Sprint(at+1, " of ", pages), Adjust: func(step int) { at = menu.Cycle(at, step, 0, pages-1) }})
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sameframe/sameframe/asset"
 	"github.com/sameframe/sameframe/cmd/game/internal/framedata"
 	"github.com/sameframe/sameframe/cmd/game/internal/launch"
 	"github.com/sameframe/sameframe/examples/duel"
@@ -32,9 +33,13 @@ type scene struct {
 	shake     int
 	bars      [2]bar
 	advantage framedata.Advantage
+	// contact is the latest hit or block, which flash, shake and advantage are about.
+	contact render.EventID
 }
 
 type impact struct {
+	cue      render.EventID
+	sparks   *render.Emitter
 	x, y     float64
 	row, age int
 	style    render.Style
@@ -56,37 +61,55 @@ func (g *game) fighter(w *sim.World, side int) *duel.Fighter {
 	return g.duel.Fighters.Get(w, g.duel.Bout.Get(w).Fighters[side])
 }
 
-func (g *game) cue(c duel.Cue) {
+func (g *game) cue(id render.EventID, c duel.Cue) {
 	if g.kind == launch.Menu {
 		return
 	}
 	s := &g.scene
 	x, y := pixels(c.At)
-	tone := render.Tone{Pan: (x - middle) / duel.Width}
+	tone := render.Tone{Pan: (x - middle) / duel.Width, Event: id}
 	switch c.Kind {
 	case duel.CueHit, duel.CueBlock:
 		leftward := !g.fighter(g.runner.Source.World(), int(c.Side)).FacingLeft
+		s.contact = id
 		s.advantage.Contact(int(c.Side))
 		if c.Kind == duel.CueBlock {
-			s.impacts = append(s.impacts, impact{x: x, y: y, row: 1})
-			s.sparks.Start(g.look.guard, x, y).Aim(0, leftward)
+			sparks := s.sparks.Start(g.look.guard, x, y)
+			sparks.Aim(0, leftward)
+			s.impacts = append(s.impacts, impact{cue: id, sparks: sparks, x: x, y: y, row: 1})
 			break
 		}
-		s.impacts = append(s.impacts, impact{x: x, y: y, style: render.Style{FlipX: leftward, Recolor: g.look.corners[1-c.Side]}})
 		sparks := s.sparks.Start(g.look.sparks, x, y)
 		sparks.Aim(0, leftward)
 		sparks.Burst(int(c.Damage))
+		style := render.Style{FlipX: leftward, Recolor: g.look.corners[1-c.Side]}
+		s.impacts = append(s.impacts, impact{cue: id, sparks: sparks, x: x, y: y, style: style})
 		s.flash[c.Side] = flashTicks + 1
 		if c.Damage >= heavyDamage {
 			s.shake = int(c.Damage)
 		}
 		tone.Pitch = 1.35 - float64(c.Damage)/25
 	case duel.CueClash:
-		s.impacts = append(s.impacts, impact{x: x, y: y})
+		s.impacts = append(s.impacts, impact{cue: id, x: x, y: y})
 	case duel.CueJump, duel.CueLand:
 		s.sparks.Start(g.look.dust, x, y)
 	}
 	g.speaker.Play(g.look.cues[c.Kind], tone)
+}
+
+// takeBack ends what a cue started, when the predicted view guessed wrong or a replay goes back.
+func (g *game) takeBack(id render.EventID) {
+	s := &g.scene
+	g.speaker.Cancel(id)
+	if at := slices.IndexFunc(s.impacts, func(i impact) bool { return i.cue == id }); at >= 0 {
+		if sparks := s.impacts[at].sparks; sparks != nil {
+			sparks.Tint(asset.Color{})
+		}
+		s.impacts = slices.Delete(s.impacts, at, at+1)
+	}
+	if s.contact == id {
+		s.flash, s.shake, s.advantage = [2]int{}, 0, framedata.Advantage{}
+	}
 }
 
 func (g *game) ticked(w *sim.World) {
@@ -102,8 +125,11 @@ func (g *game) ticked(w *sim.World) {
 		s.impacts[i].age++
 	}
 	s.impacts = slices.DeleteFunc(s.impacts, func(i impact) bool { return i.age >= impactFrames*impactFrameTicks })
-	if _, offline := g.mode.(*offline); offline {
+	switch mode := g.mode.(type) {
+	case *offline:
 		g.announceResult(w)
+	case *online:
+		mode.announcePaths()
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -61,15 +60,12 @@ func (c *Command) check() error {
 }
 
 // Run plays one match, and reports on the standard output.
-func (c *Command) Run(ctx context.Context) error { return c.Play(ctx, os.Stdout) }
-
-// Play is Run with another output.
-func (c *Command) Play(ctx context.Context, out io.Writer) error {
+func (c *Command) Run(ctx context.Context) error {
 	game, err := duel.Game()
 	if err = cmp.Or(c.check(), err); err != nil {
 		return err
 	}
-	m := match{Command: c, out: out, path: "relay"}
+	m := match{Command: c, path: "relay"}
 	if err := m.connect(game); err != nil {
 		return err
 	}
@@ -80,21 +76,20 @@ func (c *Command) Play(ctx context.Context, out io.Writer) error {
 		saveErr = atomicfile.Write(c.Record, m.recording.Bytes())
 	}
 	if _, panicked := errors.AsType[*sim.PanicError](err); panicked || errors.Is(err, netplay.ErrDesync) {
-		fmt.Fprintf(out, "FAIL  %s\n", say.Lines(err.Error()))
+		fmt.Printf("FAIL  %s\n", say.Lines(err.Error()))
 		return ErrFinding
 	}
 	if err = errors.Join(err, saveErr); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "ping %v, %s, %s\n", m.ping.Round(100*time.Microsecond), say.Count(stats.Rollbacks, "rollback"), say.Count(stats.Stalls, "stall"))
-	fmt.Fprintf(out, "ok %d ticks, hash %016x, path %s\n", m.tick, m.hash, m.path)
+	fmt.Printf("ping %v, %s, %s\n", m.ping.Round(100*time.Microsecond), say.Count(stats.Rollbacks, "rollback"), say.Count(stats.Stalls, "stall"))
+	fmt.Printf("ok %d ticks, hash %016x, path %s\n", m.tick, m.hash, m.path)
 	return nil
 }
 
 // match is a bot in a room.
 type match struct {
 	*Command
-	out       io.Writer
 	room      *meet.Room
 	session   *netplay.Session
 	recording bytes.Buffer
@@ -161,7 +156,7 @@ func (m *match) play(ctx context.Context) error {
 		// The link is printed once it works.
 		if connected, _ := m.room.Connected(); connected && m.Open != "" && !m.announced {
 			m.announced = true
-			fmt.Fprintln(m.out, m.room.Link())
+			fmt.Println(m.room.Link())
 		}
 		before := m.session.Stats()
 		m.notePaths(before)
@@ -202,7 +197,7 @@ func (m *match) report(events []netplay.Event, before netplay.Stats) (finished b
 				short = errors.Join(fmt.Errorf("player %d left at tick %d of %d, so the rest was not checked", e.Player, e.Tick, m.Ticks), e.Err)
 			}
 		}
-		fmt.Fprintln(m.out, say.Lines(e.String()))
+		fmt.Println(say.Lines(e.String()))
 	}
 	if finished {
 		return true, nil
@@ -230,7 +225,7 @@ func (m *match) notePaths(stats netplay.Stats) {
 			line += " (" + peer.Path.Reason + ")"
 		}
 		if !slices.Contains(m.paths, line) {
-			fmt.Fprintf(m.out, "tick %d: %s\n", stats.Confirmed, line)
+			fmt.Printf("tick %d: %s\n", stats.Confirmed, line)
 		}
 		lines, m.ping = append(lines, line), max(m.ping, peer.Ping)
 	}
