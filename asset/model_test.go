@@ -80,7 +80,7 @@ func TestModelHasItsPartsNodesAndClips(t *testing.T) {
 	assert.Equal(t, []float32{0.25}, m.AppendMorphWeights(nil, 2, "flap", anim.Second/2))
 
 	require.Len(t, h.Warnings(), 1)
-	assert.Regexp(t, `^models/tent.gltf:7:2: meshes\[0\].primitives\[1\]: points, lines`, h.Warnings()[0])
+	assert.Regexp(t, `^models/tent.gltf:10:2: meshes\[0\].primitives\[1\]: points, lines`, h.Warnings()[0])
 	assert.Equal(t, h.Warnings(), l.Warnings())
 }
 

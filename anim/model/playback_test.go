@@ -260,7 +260,7 @@ func TestBadVolumesAreRefused(t *testing.T) {
 	} {
 		var b testmodel.Builder
 		_, err := load(b.Text(leverFile(&b, "")), model.Options{Volumes: []model.Volume{v}})
-		assert.ErrorContains(t, err, "lever.gltf: Volumes[0]")
+		assert.ErrorContains(t, err, "lever.gltf: volume 0")
 		assert.ErrorContains(t, err, want)
 	}
 }

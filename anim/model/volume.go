@@ -50,7 +50,7 @@ func (m *Model) addVolumes(volumes []Volume) error {
 	for i, spec := range volumes {
 		v := volume{Volume: spec, id: nameOf(spec.Name)}
 		if err := m.resolve(&v); err != nil {
-			return fmt.Errorf("Volumes[%d] (%.80q): %w", i, spec.Name, err)
+			return fmt.Errorf("volume %d (%.80q): %w", i, spec.Name, err)
 		}
 		m.volumes = append(m.volumes, v)
 	}

@@ -62,7 +62,7 @@ func (g *game) begin(next sitting, open opener) error {
 	g.sitting, g.menus.pages = next, nil
 	mode, err := open()
 	if err != nil {
-		err = errors.Join(err, g.sitting.close())
+		err = errors.Join(err, g.close())
 		g.sitting, g.menus.pages = old, oldPages
 		return err
 	}
@@ -85,7 +85,7 @@ func (g *game) start(kind launch.Mode, open opener) {
 // toTitle ends the sitting. In a browser it offers the recording, which is complete only now.
 func (g *game) toTitle() {
 	recording := g.recording
-	err := g.sitting.close()
+	err := g.close()
 	if titleErr := g.begin(sitting{kind: launch.Menu}, g.openTitle); titleErr != nil {
 		panic(titleErr) // The same rules have made a world before.
 	}

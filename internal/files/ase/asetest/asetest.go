@@ -69,8 +69,10 @@ func Chunk(kind int, values ...any) []byte {
 
 // The types of layer, and the flags that a test may add.
 const (
-	Group, Tilemap        = 1, 2
-	Background, Reference = 8, 64
+	Group      = 1
+	Tilemap    = 2
+	Background = 8
+	Reference  = 64
 )
 
 // Layer is a layer chunk. A tilemap uses tileset 0.
@@ -107,7 +109,11 @@ func (c Cel) Pixels(w, h int, pixels []byte) []byte { return c.Chunk(2, w, h, De
 func (c Cel) Link(frame int) []byte { return c.Chunk(1, frame) }
 
 // The bits of a tile that flip it.
-const FlipX, FlipY, FlipDiagonal uint32 = 1 << 31, 1 << 30, 1 << 29
+const (
+	FlipX        uint32 = 1 << 31
+	FlipY        uint32 = 1 << 30
+	FlipDiagonal uint32 = 1 << 29
+)
 
 // Tiles writes a tilemap cel.
 func (c Cel) Tiles(w, h int, tiles ...uint32) []byte {
@@ -147,7 +153,10 @@ func Tags(tags ...Tag) []byte {
 }
 
 // The flags of a slice, which add to each key a centre's four numbers and a pivot's two.
-const HasCenter, HasPivot uint32 = 1, 2
+const (
+	HasCenter uint32 = 1
+	HasPivot  uint32 = 2
+)
 
 // Slice writes a slice. A key starts with its frame, x, y, width and height.
 func Slice(name string, flags uint32, keys ...[]int32) []byte {
