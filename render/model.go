@@ -160,7 +160,8 @@ func (s *Space) parts(handle *asset.Handle[*asset.Model], m *asset.Model, moment
 		s.r.warn("model %q is not drawn, as no loader made it; draw shapes made in code with Space.Mesh", handle.Path())
 		return
 	}
-	p.hidden = append(p.hidden[:0], make([]bool, len(m.Nodes))...)
+	p.hidden = slices.Grow(p.hidden[:0], len(m.Nodes))[:len(m.Nodes)]
+	clear(p.hidden)
 	for _, name := range style.Hide {
 		if node := slices.IndexFunc(m.Nodes, func(n asset.Node) bool { return n.Name == name }); node >= 0 {
 			p.hide(m, node)

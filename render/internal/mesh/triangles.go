@@ -17,7 +17,8 @@ func (f *Frame[V]) Add(in *Instance) {
 	if !visible {
 		return
 	}
-	s.slots = append(s.slots[:0], make([]int32, 2*len(s.points))...)
+	s.slots = slices.Grow(s.slots[:0], 2*len(s.points))[:2*len(s.points)]
+	clear(s.slots)
 	w := writer[V]{list: &f.drawn, shape: s, view: view, lens: &f.Lens, nearest: nearest, farthest: farthest, doubleSided: in.DoubleSided}
 	indices, room := s.Indices, chunk+mostCorners
 	if in.Blended {

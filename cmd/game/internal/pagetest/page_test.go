@@ -178,7 +178,7 @@ func useTouchAndAGamepad(t *testing.T, p *page) {
 	p.awaitFrames(4)
 	p.touch("touchEnd")
 	p.tap(duel.Width/2, duel.Height+30) // Menu.
-	until(t, "the pause menu", func() bool { return p.cursor().Dx() > duel.Width-60 })
+	until(t, "the pause menu", func() bool { return p.cursor().Dx() > duel.Width*3/4 })
 	p.press("ArrowUp", "Enter", "ArrowDown", "Enter") // Leave the match, Go to the title.
 	assert.Equal(t, duel.Left, p.download().pressed[0])
 }

@@ -140,7 +140,9 @@ func TestEachFailureToJoinHasItsOwnMessage(t *testing.T) {
 	}
 	pasteAndJoin := func() {
 		showJoin()
-		w.click(1, joinRows)
+		// The cursor stays in the field until the click.
+		tops, _ := w.menuRows()
+		w.xdotool("mousemove", strconv.Itoa(duel.Width/2), strconv.Itoa(tops[1]+4), "click", "1")
 		w.until("the link to be pasted", filled)
 		w.click(2, joinRows)
 	}
@@ -161,7 +163,8 @@ func TestEachFailureToJoinHasItsOwnMessage(t *testing.T) {
 	w.click(1, 3)
 
 	showJoin()
-	w.xdotool("type", url+"/#NOT-A-CODE\n")
+	w.xdotool("type", url+"/#NOT-A-CODE")
+	w.xdotool("key", "Return")
 	w.alerts("The link is not right: ")
 	w.click(0, 1)
 	w.click(4, joinRows)
@@ -178,7 +181,8 @@ func TestEachFailureToJoinHasItsOwnMessage(t *testing.T) {
 	})
 	w.click(onlineRows-1, onlineRows)
 	showJoin()
-	w.xdotool("type", address+" "+code+"\n")
+	w.xdotool("type", address+" "+code)
+	w.xdotool("key", "Return")
 	w.alerts("The match is full: ")
 	w.click(0, 3)
 	w.until("the match, as a spectator", func() bool { return w.showsClock() && w.shows(0)() })
