@@ -62,12 +62,6 @@ func (e *Emitter) Tint(c asset.Color) { e.inner().SetTint(c) }
 // Seed makes its random numbers from now on, and its children's, the same on every run.
 func (e *Emitter) Seed(seed uint64) { e.inner().Seed(seed) }
 
-// Override multiplies the effect's rate, but not its bursts, and the size, speed and life
-// of each new particle. Each is 1 at first. One that is negative or no number counts as 0.
-func (e *Emitter) Override(rate, size, speed, life float64) {
-	e.inner().Override(rate, size, speed, life)
-}
-
 // Done reports whether the effect has no particles left and will emit no more.
 func (e *Emitter) Done() bool { return e.inner().Done() }
 

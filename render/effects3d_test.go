@@ -56,10 +56,6 @@ func TestParticlesInSpace(t *testing.T) {
 			name: "on a floor", members: `, "gravity": {"y": -9}, "collision": {"bounce": 0}`, at: at3(0.5, 2.5, 0), want: "..w #.w ..w",
 			steer: func(fx *render.Effects, _ *render.Emitter) { fx.SetSolids3D(render.Floor(1.5)) },
 		},
-		{
-			name: "overridden", members: `, "speed": 1, "size": 4`, at: at3(0.5, 0.5, 0), want: "#.w ..w ..w",
-			steer: func(_ *render.Effects, e *render.Emitter) { e.Override(1, 0.25, 2, 1) },
-		},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

@@ -17,8 +17,8 @@ func ExampleScenery() {
 
 	pack := loader.Pack("yard")
 	runner.Scenery = &render.Scenery{Speaker: render.OpenSpeaker()}
-	stage := runner.Scenery.Place(pack, "Yard", render.Transform{}, nil)
-	runner.Scenery.Place(pack, "Post", render.Transform{At: asset.Vec3{X: 3}}, map[string]any{"says": "Keep out"})
+	stage := runner.Scenery.Place(pack, "Yard", render.Transform{})
+	runner.Scenery.Place(pack, "Post", render.Transform{At: asset.Vec3{X: 3}}, render.NewProp("says", "Keep out"))
 
 	runner.OnDraw = func(screen *ebiten.Image, _ *sim.World) {
 		camera, _ := stage.Camera3D(screen.Bounds().Dy())

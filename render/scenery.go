@@ -3,7 +3,6 @@ package render
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -56,20 +55,29 @@ type Copy struct {
 	posedAs Transform
 }
 
+// Prop overrides one of the props of the scripts on a placed document's root.
+type Prop struct {
+	name  string
+	value json.RawMessage // nil for a number that JSON cannot hold
+}
+
+// NewProp returns a prop for [Scenery.Place].
+func NewProp[T string | bool | int | float64](name string, value T) Prop {
+	text, _ := json.Marshal(value)
+	return Prop{name, text}
+}
+
 // Place adds a copy of a pack's box or scene. It exists at once, and fills in
 // when the pack is ready. The name may be "" if the pack has one export; a wrong
 // one is a warning when the scenery is drawn.
-//
-// props override those of the scripts on the document's root. Each is a string, a number or a bool.
-func (s *Scenery) Place(pack *asset.Handle[*asset.Pack], name string, transform Transform, props map[string]any) *Copy {
+func (s *Scenery) Place(pack *asset.Handle[*asset.Pack], name string, transform Transform, props ...Prop) *Copy {
 	c := &Copy{Transform: transform, scenery: s, pack: pack, name: name, props: map[string]json.RawMessage{}}
-	for _, key := range slices.Sorted(maps.Keys(props)) {
-		text, err := json.Marshal(props[key])
-		if err != nil || text[0] == '{' || text[0] == '[' || text[0] == 'n' {
-			s.warn("prop %q is left out: want a string, a finite number or a bool, found %T", key, props[key])
+	for _, prop := range props {
+		if prop.value == nil {
+			s.warn("prop %q is left out: want a string, a finite number or a bool", prop.name)
 			continue
 		}
-		c.props[key] = text
+		c.props[prop.name] = prop.value
 	}
 	s.copies = append(s.copies, c)
 	return c

@@ -69,7 +69,7 @@ func loadedPack(t *testing.T, files fstest.MapFS) *asset.Handle[*asset.Pack] {
 // yard places one copy of a scene that has these members in its root.
 func yard(t *testing.T, root string) (*render.Scenery, *render.Copy) {
 	scenery := &render.Scenery{}
-	return scenery, scenery.Place(loadedPack(t, yardFiles(t, root)), "", render.Transform{}, nil)
+	return scenery, scenery.Place(loadedPack(t, yardFiles(t, root)), "", render.Transform{})
 }
 
 func assertFlat(t *testing.T, want string, scenery *render.Scenery) {
@@ -174,11 +174,11 @@ func TestPlacedAnimationsRunFromTheirOwnStart(t *testing.T) {
 	pack := loadedPack(t, yardFiles(t, `"components": [`+playing(0, `{"autoplay": "spin"}`)+","+
 		playing(1, `{"autoplay": "spin", "speed": 0.5}`)+","+playing(2, `{"autoplay": "once"}`)+`]`))
 	var scenery render.Scenery
-	scenery.Place(pack, "Yard", render.Transform{}, nil)
+	scenery.Place(pack, "Yard", render.Transform{})
 	assertFlat(t, "bba ...", &scenery)
 
 	scenery.Update(1)
-	scenery.Place(pack, "Yard", render.Transform{At: at3(0, 1, 0)}, nil)
+	scenery.Place(pack, "Yard", render.Transform{At: at3(0, 1, 0)})
 	assertFlat(t, "cbb bba", &scenery)
 
 	scenery.Update(1)
@@ -188,8 +188,8 @@ func TestPlacedAnimationsRunFromTheirOwnStart(t *testing.T) {
 func TestCopiesFillInAndAreMovedHiddenAndRemovedAlone(t *testing.T) {
 	loader, arrive := slowLoader(t, yardFiles(t, `"components": [`+dot("x", "")+`]`))
 	var scenery render.Scenery
-	first := scenery.Place(loader.Pack("."), "", render.Transform{}, nil)
-	second := scenery.Place(loader.Pack("."), "", render.Transform{At: at3(1, 0, 0)}, nil)
+	first := scenery.Place(loader.Pack("."), "", render.Transform{})
+	second := scenery.Place(loader.Pack("."), "", render.Transform{At: at3(1, 0, 0)})
 	assertFlat(t, "...", &scenery)
 	assert.Nil(t, first.Scene())
 
@@ -212,16 +212,16 @@ func TestPropsOverrideThoseOfTheRootsScripts(t *testing.T) {
 	const script = `"components": [{"type": "script", "ref": "sign.js", "props": {"says": "hello", "times": 1}}]`
 	pack := loadedPack(t, yardFiles(t, script+`, "children": [{`+script+`}]`))
 	var scenery render.Scenery
-	props := func(overrides map[string]any) (all []string) {
-		for box := range scenery.Place(pack, "", render.Transform{}, overrides).Scene().Walk(scene.Placement{}) {
+	props := func(overrides ...render.Prop) (all []string) {
+		for box := range scenery.Place(pack, "", render.Transform{}, overrides...).Scene().Walk(scene.Placement{}) {
 			v := box.Components[0].Get("props")
 			all = append(all, fmt.Sprintf("%s %d %t", v.Get("says").TextOr(""), v.Get("times").IntOr(0), v.Get("loud").BoolOr(false)))
 		}
 		return all
 	}
 
-	assert.Equal(t, []string{"stop 1 true", "hello 1 false"}, props(map[string]any{"says": "stop", "loud": true}))
-	assert.Equal(t, []string{"hello 1 false", "hello 1 false"}, props(nil))
+	assert.Equal(t, []string{"stop 1 true", "hello 1 false"}, props(render.NewProp("says", "stop"), render.NewProp("loud", true)))
+	assert.Equal(t, []string{"hello 1 false", "hello 1 false"}, props())
 }
 
 func TestWhatASceneryCannotShowIsOneWarning(t *testing.T) {
@@ -234,8 +234,8 @@ func TestWhatASceneryCannotShowIsOneWarning(t *testing.T) {
 	r, warnings := newRenderer()
 
 	for range 2 {
-		scenery.Place(pack, "", render.Transform{}, nil)
-		scenery.Place(pack, "Yard", render.Transform{}, map[string]any{"at": []int{1}}).Play("gate")
+		scenery.Place(pack, "", render.Transform{})
+		scenery.Place(pack, "Yard", render.Transform{}, render.NewProp("at", math.NaN())).Play("gate")
 		scenery.Update(1)
 		r.Scenery(dst, &scenery, render.Style{})
 		r.View(dst, render.View{}, func(s *render.Space) { s.Scenery(&scenery) })
@@ -264,7 +264,7 @@ func TestComponentsGoWithoutAssetsThatHaveNotCome(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			loader := asset.NewLoader(fstest.MapFS{"pack.json": files["pack.json"], "Yard.scene.json": document}, asset.Options{})
 			var scenery render.Scenery
-			placed := scenery.Place(loader.Pack("."), "", render.Transform{}, nil)
+			placed := scenery.Place(loader.Pack("."), "", render.Transform{})
 			_ = loader.Wait(t.Context())
 			scenery.Update(1)
 

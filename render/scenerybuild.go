@@ -173,7 +173,7 @@ func (b *builder) addEmitter(v scenedoc.Value, threeD, visible bool) {
 	}
 	scale := func(key string) float64 { return max(v.Get("overrides").Get(key).FloatOr(1), 0) }
 	e.Tint(tintOf(v))
-	e.Override(scale("rateScale"), scale("sizeScale"), scale("speedScale"), scale("lifeScale"))
+	e.inner().Override(scale("rateScale"), scale("sizeScale"), scale("speedScale"), scale("lifeScale"))
 	if seed := v.Get("seed"); seed.IsNumber() {
 		e.Seed(uint64(seed.IntOr(int64(seed.NumOr(0))))) // a fraction seeds by its bits
 	}

@@ -41,7 +41,7 @@ func newView(rules *knights.Rules, runner *render.Runner) *view {
 	for _, name := range knights.Characters() {
 		v.models = append(v.models, loader.Model(name+".glb"))
 	}
-	v.scenery.Place(loader.Pack("courtyard"), "", render.Transform{}, nil)
+	v.scenery.Place(loader.Pack("courtyard"), "", render.Transform{})
 
 	sparks, dust := loader.Particles("sparks.particles"), loader.Particles("dust.particles")
 	speaker, thud, clang := render.OpenSpeaker(), asset.Of("thud", struck(70, 0.6)), asset.Of("clang", struck(1300, 0.1))
