@@ -1,6 +1,7 @@
 package explore_test
 
 import (
+	"maps"
 	"runtime"
 	"slices"
 	"testing"
@@ -158,4 +159,51 @@ func TestArchiveStaysUnderItsCapAtTenThousandEntities(t *testing.T) {
 	assert.Less(t, grown, int64(explore.MaxWorldBytes))
 	assert.Greater(t, grown, int64(explore.MaxWorldBytes/4), "the cache was filled")
 	runtime.KeepAlive(s)
+}
+
+func TestJobsNeverBeginTheSameMatch(t *testing.T) {
+	const jobs = 3
+	begunBy := map[uint64]int{}
+	for job := range jobs {
+		g := sim.NewGame(sim.Config{Name: "seeds", Rate: 60, Players: 1})
+		begun := map[uint64]bool{}
+		g.Setup(func(_ *sim.World, m sim.Match) error {
+			begun[m.Seed] = true
+			return nil
+		})
+		round(t, newSearch(t, g, job, jobs, explore.Hooks{}), 20_000)
+
+		require.NotEmpty(t, begun)
+		for seed := range begun {
+			require.NotContains(t, begunBy, seed, "job %d began a match of job %d", job, begunBy[seed])
+			begunBy[seed] = job
+		}
+	}
+}
+
+// twoPanicsGame panics on one line of its system if the first tick's input is empty,
+// and on another once the button has been held for 20 ticks in all.
+func twoPanicsGame() *sim.Game {
+	g := sim.NewGame(sim.Config{Name: "two panics", Rate: 60, Players: 1, Buttons: []string{"a"}})
+	state := sim.NewSingleton[gauges](g, "gauges")
+	g.System("fill", func(w *sim.World) {
+		s := state.Get(w)
+		s.Left += int16(w.Input(0) & 1)
+		if s.Left == 0 {
+			panic("empty")
+		}
+		if s.Left == 20 {
+			panic("full")
+		}
+	})
+	return g
+}
+
+func TestTwoPanicsOfOneSystemAreKeptAndShrunkApart(t *testing.T) {
+	shrunkTicks := map[string]int{}
+	for _, fault := range round(t, newSearch(t, twoPanicsGame(), 0, 1, explore.Hooks{}), 50_000).Faults {
+		shrunkTicks[fault.Place] = explore.Shrink(twoPanicsGame(), nil, fault.Path, explore.Goal{Place: fault.Place}, nil).Runs.Ticks()
+	}
+
+	assert.ElementsMatch(t, []int{1, 20}, slices.Collect(maps.Values(shrunkTicks)))
 }
