@@ -83,6 +83,18 @@ func TestFramesGoOnlyBetweenAHostAndItsOwnGuests(t *testing.T) {
 	assert.False(t, host.closed || second.closed, "a guest's goodbye closes no room")
 }
 
+func TestARoomIsYieldedOnlyToItsOwnHost(t *testing.T) {
+	h := &Hub{Limits: DefaultLimits()}
+	host := admit(t, h, hello(frame.Open, 1, 1))
+
+	require.ErrorIs(t, h.Yield(frame.ID{1}, frame.Token{2}.ID()), frame.RoomTaken)
+	assert.False(t, host.closed)
+	admit(t, h, hello(frame.Enter, 1, 3))
+
+	require.NoError(t, h.Yield(frame.ID{1}, frame.Token{1}.ID()))
+	assert.ErrorIs(t, refusal(h, "192.0.2.2", hello(frame.Enter, 1, 4)), frame.NoRoom)
+}
+
 func TestOnlyItsTokenRetakesAPlace(t *testing.T) {
 	h := &Hub{Limits: DefaultLimits()}
 	host, guest := admit(t, h, hello(frame.Open, 1, 1)), admit(t, h, hello(frame.Enter, 1, 2))

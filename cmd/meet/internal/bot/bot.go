@@ -100,7 +100,7 @@ type match struct {
 	// tick and hash are the confirmed world's, up to the tick after which a guest leaves.
 	tick sim.Tick
 	hash uint64
-	// path and ping are the worst among the peers, as of the latest update that had any.
+	// path and ping are the worst among the peers, as of the latest update of the match that had any.
 	path  string
 	ping  time.Duration
 	paths []string
@@ -207,7 +207,8 @@ func (m *match) report(events []netplay.Event, before netplay.Stats) (finished b
 
 // notePaths prints each peer's path when it changes.
 func (m *match) notePaths(stats netplay.Stats) {
-	if len(stats.Peers) == 0 {
+	// Guests leave one by one after the last tick, and the match's path is not that of the last to go.
+	if len(stats.Peers) == 0 || m.Open != "" && stats.Confirmed >= sim.Tick(m.Ticks) {
 		return
 	}
 	var lines []string
