@@ -143,7 +143,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	routes.HandleFunc("GET /"+frame.Route, s.upgrade)
 	routes.HandleFunc("GET /healthz", s.health)
 	if s.config.Web != "" {
-		routes.Handle("GET /", &site{dir: s.config.Web, compressed: map[string]compressedFile{}})
+		routes.Handle("GET /", s.upgradeOr(&site{dir: s.config.Web, compressed: map[string]compressedFile{}}))
 	} else {
 		routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 			fmt.Fprintln(w, "This server has no page. Paste the whole link into the game.")

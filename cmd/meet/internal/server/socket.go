@@ -62,6 +62,17 @@ func (s *socket) read(buffer []byte) ([]byte, error) {
 	return buffer[:size], nil
 }
 
+// upgradeOr takes WebSockets in every folder of a site, as a page looks for its server in its own.
+func (s *Server) upgradeOr(files http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if path.Base(r.URL.Path) == frame.Route && strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+			s.upgrade(w, r)
+			return
+		}
+		files.ServeHTTP(w, r)
+	}
+}
+
 func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) {
 	// The origin is checked afterwards, as a browser hides a refused handshake's reason from its page.
 	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})

@@ -9,8 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sameframe/sameframe/internal/rooms/frame"
 )
 
 func TestWeb(t *testing.T) {
@@ -72,4 +75,26 @@ func TestWeb(t *testing.T) {
 		response, _ := get(path)
 		assert.Equal(t, http.StatusNotFound, response.StatusCode, path)
 	}
+}
+
+// A page takes its own folder for its server, so /duel/ dials /duel/meet.
+func TestAPageInAFolderReachesTheRooms(t *testing.T) {
+	c := config()
+	c.Web = t.TempDir()
+	require.NoError(t, os.MkdirAll(filepath.Join(c.Web, "games", "meet"), 0o755))
+	require.NoError(t, os.WriteFile(filepath.Join(c.Web, "games", "meet", "index.html"), []byte("<p>"), 0o600))
+	s := start(t, c)
+	require.NoError(t, s.dial(t, nil).greet(newHello(frame.Open, frame.ID{1})))
+
+	for _, folder := range []string{"/games", "/games/meet"} {
+		ws, _, err := websocket.Dial(t.Context(), s.URL()+folder+"/meet", nil)
+		require.NoError(t, err, folder)
+		assert.NoError(t, client{t, ws}.greet(newHello(frame.Enter, frame.ID{1})), folder)
+		assert.NoError(t, ws.CloseNow())
+	}
+
+	page, err := http.Get(s.URL() + "/games/meet")
+	require.NoError(t, err)
+	assert.NoError(t, page.Body.Close())
+	assert.Equal(t, http.StatusOK, page.StatusCode, "a folder of that name is still served")
 }
