@@ -197,7 +197,7 @@ func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
 }
 
 // logRefusal drops lines past its allowance, so that no client can fill a disk.
-func (s *Server) logRefusal(from netip.Addr, refusal frame.Refusal) {
+func (s *Server) logRefusal(from netip.Addr, refusal frame.Refusal, details []any) {
 	level := slog.LevelWarn
 	if refusal == frame.NoRoom {
 		level = slog.LevelDebug
@@ -206,6 +206,6 @@ func (s *Server) logRefusal(from netip.Addr, refusal frame.Refusal) {
 	allowed := s.config.Log.Enabled(s.stopping, level) && s.logAllowance.Spend(time.Now(), 1)
 	s.logMutex.Unlock()
 	if allowed {
-		s.config.Log.Log(s.stopping, level, "refused a client", "address", from, "reason", refusal.Error())
+		s.config.Log.With(details...).Log(s.stopping, level, "refused a client", "address", from, "reason", refusal.Error())
 	}
 }

@@ -2,11 +2,15 @@ package server
 
 import (
 	"bytes"
+	"crypto/rand"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -144,7 +148,7 @@ func TestAnAddressCannotHoardPlainConnections(t *testing.T) {
 
 func TestOrigins(t *testing.T) {
 	c := config()
-	c.Origins = []string{"*.Pages.example", "https://game.example/"}
+	c.Origins = []string{"*.Pages.example", "https://game.example/", "[::1]:8000", "https://secure.example:443", "plain.example:80"}
 	s := start(t, c)
 	for origin, want := range map[string]error{
 		s.URL():                          nil,
@@ -154,10 +158,33 @@ func TestOrigins(t *testing.T) {
 		"https://pages.example.com":      frame.Origin,
 		"https://game.example.elsewhere": frame.Origin,
 		"null":                           frame.Origin,
+		"https://game.example:8443":      frame.Origin,
+		"http://[::1]:8000":              nil,
+		"http://[::1]:8001":              frame.Origin,
+		// A browser leaves out its scheme's usual port (RFC 6454, section 6.2).
+		"https://secure.example": nil,
+		"http://plain.example":   nil,
+		"https://plain.example":  frame.Origin,
 	} {
-		got := s.dial(t, http.Header{"Origin": {origin}}).greet(newHello(frame.Open, frame.ID{byte(len(origin)), origin[len(origin)-1]}))
+		got := s.dial(t, http.Header{"Origin": {origin}}).greet(newHello(frame.Open, frame.ID([]byte(rand.Text()))))
 		assert.Equal(t, want, got, origin)
 	}
+}
+
+func TestTheLogNamesARefusedPage(t *testing.T) {
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, log.Close()) })
+	c := config()
+	c.Origins, c.Log = []string{"localhost"}, slog.New(slog.NewTextHandler(log, nil))
+	s := start(t, c)
+
+	refusal := s.dial(t, http.Header{"Origin": {"http://localhost:8000"}}).next()
+
+	require.Equal(t, frame.Origin.Bytes(), refusal)
+	lines, err := os.ReadFile(log.Name())
+	require.NoError(t, err)
+	assert.Contains(t, string(lines), "origin=http://localhost:8000")
 }
 
 func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {

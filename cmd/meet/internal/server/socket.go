@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/netip"
@@ -81,27 +82,33 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request) {
 	}
 	c := r.Context().Value(connKey{}).(*conn)
 	c.upgrade(s.hub.Limits.Rate)
-	from, allowed := s.clientAddress(r), s.allowsOrigin(r)
+	from := s.clientAddress(r)
+	if !s.allowsOrigin(r) {
+		s.refuse(&socket{ws, c}, from, frame.Origin, "origin", fmt.Sprintf("%.300s", r.Header.Get("Origin")))
+		_ = ws.CloseNow()
+		return
+	}
 	// A goroutine of its own lets go of the request and of the handler's deep stack.
-	go s.serveSocket(&socket{ws, c}, from, allowed)
+	go s.serveSocket(&socket{ws, c}, from)
 }
 
-func (s *Server) serveSocket(socket *socket, from netip.Addr, allowed bool) {
+func (s *Server) serveSocket(socket *socket, from netip.Addr) {
 	defer func() { _ = socket.ws.CloseNow() }()
 	defer context.AfterFunc(s.stopping, socket.Close)()
-	var client *hub.Client
-	var err error = frame.Origin
-	if allowed {
-		client, err = s.hub.Connect(from, socket)
-	}
+	client, err := s.hub.Connect(from, socket)
 	if err == nil {
 		err = receive(socket, client)
 		client.Gone()
 	}
 	if refusal, ok := errors.AsType[frame.Refusal](err); ok {
-		s.logRefusal(from, refusal)
-		socket.Send(refusal.Bytes())
+		s.refuse(socket, from, refusal)
 	}
+}
+
+// refuse tells the log and the client why a connection ends. The details are keys and values for the log.
+func (s *Server) refuse(socket *socket, from netip.Addr, refusal frame.Refusal, details ...any) {
+	s.logRefusal(from, refusal, details)
+	socket.Send(refusal.Bytes())
 }
 
 // receive passes frames to the hub until the connection ends or is refused.
@@ -133,13 +140,26 @@ func (s *Server) allowsOrigin(r *http.Request) bool {
 		return false
 	}
 	return origin == "" || strings.EqualFold(page.Host, r.Host) || slices.ContainsFunc(s.origins, func(pattern string) bool {
-		name := page.Host
-		if strings.Contains(pattern, "://") {
-			name = origin
-		}
-		matches, _ := path.Match(pattern, name) // Patterns are checked at the start.
-		return matches
+		return matchesOrigin(pattern, page)
 	})
+}
+
+// matchesOrigin reports whether one --origin allows a page.
+func matchesOrigin(pattern string, page *url.URL) bool {
+	name := page.Host
+	if strings.Contains(pattern, "://") {
+		name = page.Scheme + "://" + name
+	}
+	// A browser leaves out its scheme's usual port.
+	switch page.Scheme {
+	case "http":
+		pattern = strings.TrimSuffix(pattern, ":80")
+	case "https":
+		pattern = strings.TrimSuffix(pattern, ":443")
+	}
+	// Match would read an IPv6 address's brackets as a set of characters.
+	matches, _ := path.Match(pattern, name) // Patterns are checked at the start.
+	return matches || pattern == name
 }
 
 // clientAddress believes X-Forwarded-For only as far back as trusted proxies wrote it.
