@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -65,9 +66,22 @@ func (o *Options) invite(c code) (invitation, error) {
 	return in, nil
 }
 
+// writtenLink matches a link as [invitation.link] writes it, where no space sets it off.
+var writtenLink = regexp.MustCompile(`(?i)https?://[^\s#<>()|]+#[0-9a-z-]+([&%][\w%=.~+-]*)?`)
+
+// findLinks passes over a link whose server does not end in an escaped slash, as the pattern may have cut that short.
+func findLinks(text string) (links []string) {
+	for _, match := range writtenLink.FindAllStringSubmatch(text, -1) {
+		if link, server := match[0], match[1]; server == "" || strings.HasSuffix(server, "%2F") {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
 // parseLink forgives what a chat program or a sentence puts around a link.
 func parseLink(text string, o *Options) (invitation, error) {
-	for word := range strings.FieldsSeq(text) {
+	for _, word := range append(findLinks(text), strings.Fields(text)...) {
 		if in, err := parseWholeLink(word, o); err == nil {
 			return in, nil
 		}

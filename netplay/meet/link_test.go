@@ -34,6 +34,9 @@ func TestLinksAsPeoplePasteThem(t *testing.T) {
 		"192.0.2.7:7080/#" + sampleCode:                                               "ws://192.0.2.7:7080/meet",
 		"localhost:7080#" + sampleCode:                                                "ws://localhost:7080/meet",
 		"https://pages.example/#" + sampleCode + "&server=https%3A%2F%2Fplay.example": secure,
+		"pages.example#" + sampleCode + "&server=play.example":                        secure,
+		"https://pages.example/#" + sampleCode + "&server=https://play.example/":      secure,
+		"https://a.example/#" + sampleCode + "&server=https%3A%2F%2Fb.example%2Fc":    "wss://b.example/c/meet",
 		sampleCode:       "wss://default.example/meet",
 		"#" + sampleCode: "wss://default.example/meet",
 	} {
@@ -42,6 +45,28 @@ func TestLinksAsPeoplePasteThem(t *testing.T) {
 		require.NoError(t, err, link)
 		assert.Equal(t, want, in.socketURL(), link)
 		assert.Equal(t, sampleCode, in.code.String(), link)
+	}
+}
+
+func TestALinkIsFoundInMarkup(t *testing.T) {
+	for link, want := range map[string]string{
+		"https://play.example/#" + sampleCode:                                            "wss://play.example/meet",
+		"http://[::1]:7080/#" + sampleCode:                                               "ws://[::1]:7080/meet",
+		"https://pages.example/#" + sampleCode + "&server=https%3A%2F%2Fplay.example%2F": "wss://play.example/meet",
+	} {
+		for _, around := range []string{
+			"[LINK]", "[join me](LINK)", "[LINK](LINK)", "[https://other.example](LINK)", "**LINK**", "||LINK||",
+			"<LINK|join>", `<a href="LINK">join</a>`, "link:LINK", "LINK: come", "LINK。", "ここ：LINKで待つ",
+		} {
+			text := strings.ReplaceAll(around, "LINK", link)
+
+			in, err := parseLink(text, &Options{})
+
+			if assert.NoError(t, err, text) {
+				assert.Equal(t, want, in.socketURL(), text)
+				assert.Equal(t, link, in.link(), text)
+			}
+		}
 	}
 }
 
