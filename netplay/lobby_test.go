@@ -373,6 +373,24 @@ func TestFollowerThatTakesNoMessagesIsDropped(t *testing.T) {
 	assert.ErrorContains(t, a.all(netplay.Left)[0].Err, "more than 1024 messages behind")
 }
 
+func TestRefusalOfOlderChoicesLeavesAPlayerReadyWithNewerOnes(t *testing.T) {
+	for updates := range 12 {
+		tb := newTable(t, 1, usual())
+		a := tb.host(netplay.Options{Admit: refusing("boss")})
+		b := tb.join("B", inLobby("blue", "ken"))
+		tb.network.Run(time.Second)
+		require.NoError(t, b.SetChoices([]byte("boss")))
+		tb.network.Run(time.Duration(updates) * period)
+
+		require.NoError(t, b.SetChoices([]byte("ryu")))
+		b.SetReady(true)
+		tb.network.Run(time.Second)
+
+		require.NotNil(t, a.Confirmed(), "it chose again after %d updates", updates)
+		assert.Equal(t, "ryu", string(a.Confirmed().Match().Choices[1]))
+	}
+}
+
 func TestRefusalTakesBackAReadinessThatHasYetToBeSent(t *testing.T) {
 	for updates := range 12 {
 		tb := newTable(t, 1, usual())
