@@ -141,6 +141,10 @@ func parseURL(text string) (*url.URL, error) {
 	} else if err == nil {
 		u.Scheme = strings.Replace(u.Scheme, "ws", "http", 1)
 	}
+	if err == nil {
+		// Package url is stricter about the host once the scheme is http or https.
+		u, err = url.Parse(u.String())
+	}
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil {
 		return nil, fmt.Errorf("%.100q is not a URL such as https://play.example", text)
 	}

@@ -79,6 +79,8 @@ func TestABadLinkSaysWhatIsWrong(t *testing.T) {
 		"https://play.example/#7GQ2-M9XK-04TD-WB6F":   "mistyped",
 		sampleCode:                                  "no server",
 		"ftp://play.example/#" + sampleCode:         "is not a URL",
+		"::1:7080/#" + sampleCode:                   "is not a URL",
+		"ws://::/#" + sampleCode:                    "is not a URL",
 		"https://me:pw@play.example/#" + sampleCode: "is not a URL",
 	} {
 		_, err := Enter(link, Options{})
