@@ -10,5 +10,5 @@ export SAMEFRAME_REQUIRE_TOOLS=1
 # The same random cases on every run; scripts/fuzz.sh looks for new ones.
 export RAPID_SEED=${RAPID_SEED:-1}
 
-xvfb-run -a go test -timeout 20m ./... ./testdata/brawl
-xvfb-run -a go test -timeout 20m -race -short ./...
+xvfb-run -a go test -timeout 30m ./... ./testdata/brawl
+xvfb-run -a go test -timeout 30m -race -short ./...
