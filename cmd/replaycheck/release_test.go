@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -130,7 +131,8 @@ func TestAReleasedPeerAndANewOneRefuseEachOther(t *testing.T) {
 			guest := pair[1].exec(2, pair[1].replaycheck, "peer", "--game=.", "--join="+strings.TrimSpace(strings.TrimPrefix(first, "listening on ")), code)
 
 			assert.Regexp(t, `protocol.* [12].* [12].*same sameframe`, guest.stdout+guest.stderr)
-			require.NoError(t, host.Process.Signal(os.Interrupt))
+			// The host stops by itself once it has heard. One that never does is interrupted, and fails below.
+			defer time.AfterFunc(time.Minute, func() { _ = host.Process.Signal(os.Interrupt) }).Stop()
 			rest, _ := io.ReadAll(said)
 			_ = host.Wait()
 			assert.Regexp(t, `protocol.* [12].* [12]`, string(rest)+hostErrors.String(), "the host hears why too")
